@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+ACLOCAL_AMFLAGS = -I build-aux/m4
+AM_CPPFLAGS = -include config.h -I$(srcdir)/src -I$(srcdir)/src/include $(DEPS_CFLAGS)
+AM_CFLAGS = -std=gnu11 $(WARNINGS)
+
+EXTRA_DIST =
+CLEANFILES =
+TESTS =
+check_PROGRAMS =
+
+# The library's insides, which the unit tests link to as well.
+noinst_LTLIBRARIES = libinternal.la
+libinternal_la_SOURCES = src/include/kmodmap.h
+libinternal_la_LIBADD = $(DEPS_LIBS)
+
+# What a unit test links to. Each folder lists its own in its local.mk.
+LDADD = libinternal.la $(CMOCKA_LIBS)
+
+include src/base/local.mk
+include src/compress/local.mk
+include src/input/local.mk
+include src/perf/local.mk
+include src/elf/local.mk
+include src/target/local.mk
+include src/locate/local.mk
+include src/arch/local.mk
+include src/layout/local.mk
+include src/dwarf/local.mk
+include tests/support/local.mk

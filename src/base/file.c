@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "base/file.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include "base/cleanup.h"
+
+void bytes_release(struct bytes *bytes)
+{
+	if (bytes->mapped)
+		munmap(bytes->data, bytes->size);
+	else
+		free(bytes->data);
+	*bytes = (struct bytes){};
+}
+
+int file_open_regular(const char *path, struct error *error)
+{
+	struct stat status;
+
+	/* Look first: merely opening a device can have effects. */
+	if (stat(path, &status) < 0)
+		return fail_errno(error, path);
+	if (S_ISDIR(status.st_mode))
+		return fail(error, EISDIR, "%s: is a directory", path);
+	if (!S_ISREG(status.st_mode))
+		return fail(error, EINVAL, "%s: not a regular file", path);
+
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+
+	return fd < 0 ? fail_errno(error, path) : fd;
+}
+
+int file_map(const char *path, struct bytes *bytes, struct error *error)
+{
+	AUTO(close) int fd = file_open_regular(path, error);
+	struct stat status;
+
+	if (fd < 0)
+		return fd;
+	if (fstat(fd, &status) < 0)
+		return fail_errno(error, path);
+
+	size_t size = (size_t)status.st_size;
+
+	if ((off_t)size != status.st_size)
+		return fail(error, EFBIG, "%s: too large for this machine", path);
+	if (!size)
+		return fail(error, ENODATA, "%s: the file is empty", path);
+
+	void *data = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, fd, 0);
+
+	/* One oversized file is that file's fault, and must not end the run as -ENOMEM does. */
+	if (data == MAP_FAILED && errno == ENOMEM)
+		return fail(error, EFBIG, "%s: too large for the memory at hand", path);
+	if (data == MAP_FAILED)
+		return fail_errno(error, path);
+
+	*bytes = (struct bytes){ .data = data, .size = size, .mapped = true };
+	return 0;
+}
+
+int file_read(const char *path, size_t limit, struct buffer *contents, struct error *error)
+{
+	AUTO(close) int fd = file_open_regular(path, error);
+	char chunk[16384];
+	ssize_t length;
+
+	if (fd < 0)
+		return fd;
+
+	do {
+		length = TEMP_FAILURE_RETRY(read(fd, chunk, sizeof(chunk)));
+		if (length < 0)
+			return fail_errno(error, path);
+		if (contents->length + (size_t)length > limit)
+			return fail(error, EFBIG, "%s: larger than the limit of %zu bytes", path,
+				    limit);
+		buffer_add(contents, chunk, (size_t)length);
+	} while (length && !contents->failed);
+	return contents->failed ? -ENOMEM : 0;
+}
+
+const char *path_basename(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? slash + 1 : path;
+}

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Bounds on untrusted input, each far above real use. doc/limits.md lists them for users. */
+#pragma once
+
+#include <stddef.h>
+
+#define LIMIT_UNPACKED_SIZE ((size_t)2047 << 20)
+#define LIMIT_SMALL_FILE ((size_t)16 << 20)
+#define LIMIT_LINE_LENGTH ((size_t)1 << 20)
+#define LIMIT_MODULES ((size_t)1 << 16)
+#define LIMIT_SECTIONS ((size_t)1 << 22)
+#define LIMIT_SYMBOLS ((size_t)1 << 24)

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Warnings: what the user should know although the work goes on. */
+#pragma once
+
+#include "base/macros.h"
+
+struct log {
+	void (*write)(void *data, const char *message); /* NULL: silent */
+	void *data;
+};
+
+/* For the calling thread only: workers return a struct error instead. */
+void log_warning(const struct log *log, const char *format, ...) PRINTF_LIKE(2);

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "base/text.h"
+
+bool ends_with(const char *text, const char *suffix)
+{
+	size_t length = strlen(text);
+
+	return length >= strlen(suffix) && streq(text + length - strlen(suffix), suffix);
+}
+
+bool scan_hex(const char **text, uint64_t *value)
+{
+	const char *at = *text;
+	uint64_t sum = 0;
+
+	if (at[0] == '0' && (at[1] == 'x' || at[1] == 'X'))
+		at += 2;
+	if (hex_value(*at) < 0)
+		return false;
+
+	for (int digit; (digit = hex_value(*at)) >= 0; at++) {
+		if (sum >> 60)
+			return false;
+		sum = sum << 4 | (uint64_t)digit;
+	}
+	*text = at;
+	*value = sum;
+	return true;
+}
+
+bool scan_decimal(const char **text, uint64_t *value)
+{
+	const char *at = *text;
+	uint64_t sum = 0;
+
+	if (!is_digit(*at))
+		return false;
+
+	for (; is_digit(*at); at++)
+		if (__builtin_mul_overflow(sum, 10, &sum) ||
+		    __builtin_add_overflow(sum, *at - '0', &sum))
+			return false;
+	*text = at;
+	*value = sum;
+	return true;
+}
+
+bool scan_literal(const char **text, const char *literal)
+{
+	if (!starts_with(*text, literal))
+		return false;
+	*text += strlen(literal);
+	return true;
+}
+
+bool parse_hex(const char *text, uint64_t *value)
+{
+	return scan_hex(&text, value) && !*text;
+}
+
+bool parse_decimal(const char *text, uint64_t *value)
+{
+	return scan_decimal(&text, value) && !*text;
+}
+
+char *cut_word(char **text)
+{
+	char *word = *text;
+
+	while (is_blank(*word))
+		word++;
+
+	char *end = word + strcspn(word, " \t");
+
+	*text = *end ? end + 1 : end;
+	*end = '\0';
+	return *word ? word : NULL;
+}

@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+libinternal_la_SOURCES += \
+	src/dwarf/source.h

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Source files, lines and inlined calls, from DWARF. */
+#pragma once
+
+#include "base/array.h"
+#include "base/log.h"
+#include "elf/object.h"
+#include "kmodmap.h"
+
+struct debug_search {
+	const char *root;
+	const char *release; /* may be NULL */
+	const string_array *directories; /* from --debug-dir and --module-dir */
+	bool debuginfod; /* the user allowed the network */
+	const struct log *log;
+};
+
+/*
+ * Finds the separate debug file of a module or kernel image, by build ID or path. Returns 0 and
+ * sets *ret to NULL if there is none. A damaged or mismatched file is passed over with a warning.
+ */
+int debug_file_find(const struct debug_search *search, const struct object *object,
+		    struct object **ret);
+
+/* Whether the file holds DWARF of its own. */
+bool object_has_dwarf(const struct object *object);
+
+struct source_index;
+
+/*
+ * Prepares look-ups for the sections of @object in the DWARF of @debug, which may be the same
+ * file. Both must outlive the index, and neither is changed. Fails if lines could be wrong.
+ */
+int source_index_new(const struct debug_search *search, const struct object *object,
+		     const struct object *debug, struct source_index **ret, struct error *error);
+void source_index_free(struct source_index *index);
+DEFINE_AUTO(struct source_index *, source_index_free)
+
+/*
+ * Points *ret at the innermost location of an offset into a section of the object, or at NULL if
+ * none is known. Only with @inlines are function names and callers filled in. The location is
+ * valid until the next call, its strings until the index is freed. Returns 0 or -ENOMEM.
+ */
+int source_lookup(struct source_index *index, uint32_t section, uint64_t offset, bool inlines,
+		  const struct kmodmap_source **ret);

@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/*
+ * Where the kernel's loader puts each section of a module. No I/O: a file's headers and
+ * relocations, the loader's traits and any known addresses go in; offsets and addresses come out.
+ */
+#pragma once
+
+#include "base/buffer.h"
+#include "elf/object.h"
+#include "kmodmap.h"
+
+#define REGION_COUNT (KMODMAP_REGION_PERCPU + 1)
+
+/* What is known about one kernel's module loader. */
+struct loader;
+
+/* The text of each file, or NULL. It is digested at once and not kept. */
+struct loader_evidence {
+	const char *config;
+	const char *cpuinfo;
+	const char *cmdline;
+};
+
+struct layout_request {
+	const struct object *object;
+	const char *release; /* used when the file has no vermagic; may be NULL */
+	uint64_t base; /* as in /proc/modules; 0 if unknown */
+	const uint64_t *observed; /* true addresses by header index, 0 if unknown; may be NULL */
+};
+
+struct placement {
+	bool loaded; /* the kernel gives it memory; otherwise nothing below is set */
+	enum kmodmap_region region;
+	uint64_t offset; /* from the start of the region; 0 for per-CPU data */
+	uint64_t size; /* as the loader resized it */
+	uint64_t address; /* observed, or implied by the base or by an observed section; else 0 */
+	enum kmodmap_basis basis; /* of the address, or failing that of the offset */
+	bool code;
+	bool stub; /* a PLT or the like, which the loader fills */
+	bool rests_on_traits; /* another loader could put it elsewhere, and evidence could show that
+			       */
+};
+
+struct layout {
+	struct placement *sections; /* by header index */
+	uint64_t region_size[REGION_COUNT]; /* to the end of the last section, unrounded */
+	uint64_t page_size;
+	bool split; /* each region is an allocation of its own, as since 6.4 */
+	bool contradicted; /* no traits reproduce the observed addresses */
+	uint32_t doubts; /* why some sections are assumed: a set for loader_describe_doubts() */
+	uint32_t code_doubts; /* the part of @doubts that concerns code that stays loaded */
+};
+
+int loader_new(const struct loader_evidence *evidence, struct loader **ret);
+void loader_free(struct loader *loader);
+DEFINE_AUTO(struct loader *, loader_free)
+
+/* Takes the user's word, "NAME=VALUE", over all else. The error lists the valid names or values. */
+int loader_state_trait(struct loader *loader, const char *statement, struct error *error);
+
+/* Narrows the traits to those that reproduce one module's observed addresses, for all others. */
+int loader_learn(struct loader *loader, const struct layout_request *request, struct error *error);
+
+/* One sentence: what was assumed, and the file or --trait option that would settle it. */
+void loader_describe_doubts(const struct loader *loader, const struct object *object,
+			    uint32_t doubts, struct buffer *text);
+
+/*
+ * The request's own observed addresses settle traits for this module. Safe on several threads at
+ * once. Fails only for a damaged file or lack of memory.
+ */
+int layout_compute(const struct loader *loader, const struct layout_request *request,
+		   struct layout *layout, struct error *error);
+void layout_release(struct layout *layout);
+
+/*
+ * Writes the fewest "NAME=VALUE" statements, separated by spaces, that make the layout reproduce
+ * the observed addresses. Writes nothing if none are needed or none would do.
+ */
+int layout_explain(const struct loader *loader, const struct layout_request *request,
+		   struct buffer *text, struct error *error);
+
+/* Writes every trait that bears on this file as "NAME=VALUE (source)", separated by commas. */
+int layout_describe_traits(const struct loader *loader, const struct layout_request *request,
+			   struct buffer *text, struct error *error);
+
+static inline bool region_is_init(enum kmodmap_region region)
+{
+	return region >= KMODMAP_REGION_INIT_TEXT && region <= KMODMAP_REGION_INIT_DATA;
+}
