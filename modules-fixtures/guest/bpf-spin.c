@@ -7,7 +7,11 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { LOOP_ROUNDS = 5000, RUNS_PER_CALL = 1000, PACKET_BYTES = 64 };
+enum {
+	LOOP_ROUNDS = 5000,
+	RUNS_PER_CALL = 1000,
+	PACKET_BYTES = 64
+};
 
 static const struct bpf_insn count_down[] = {
 	{ .code = BPF_ALU64 | BPF_MOV, .imm = LOOP_ROUNDS },

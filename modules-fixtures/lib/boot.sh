@@ -67,7 +67,7 @@ start_guest() {
 	truncate -s 128M "$work/disk"
 	: >"$work/console"
 	timeout "$GUEST_SECONDS" "qemu-system-$cpu" "${machine[@]}" -accel tcg \
-		-smp 2 -m 1G -nodefaults -display none -nic none -no-reboot \
+		-m 1G -nodefaults -display none -nic none -no-reboot \
 		-serial "file:$work/console" \
 		-drive "file=$work/disk,format=raw,if=none,id=out" \
 		-device "$disk,drive=out" \

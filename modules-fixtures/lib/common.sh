@@ -27,10 +27,10 @@ need() {
 	done
 }
 
-. "$fixtures/lib/kernels.sh"
-. "$fixtures/lib/packages.sh"
-. "$fixtures/lib/build.sh"
-. "$fixtures/lib/boot.sh"
+. "${BASH_SOURCE[0]%/*}/kernels.sh"
+. "${BASH_SOURCE[0]%/*}/packages.sh"
+. "${BASH_SOURCE[0]%/*}/build.sh"
+. "${BASH_SOURCE[0]%/*}/boot.sh"
 
 work=$(mktemp -d)
 trap 'stop_guest; rm -rf "$work"' EXIT

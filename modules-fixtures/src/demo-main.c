@@ -57,24 +57,24 @@ static demo_noipa void demo_burn(unsigned int milliseconds)
 	demo_result = value;
 }
 
-static demo_noipa void demo_print(const void *address)
+static demo_noipa void demo_print(const void *start, int offset)
 {
-	pr_info("address %px is %pS\n", address, address);
+	pr_info("address %px is %pS\n", start + offset, start + offset);
 }
 
-void demo_print_alias(const void *address) __alias(demo_print);
+void demo_print_alias(const void *start, int offset) __alias(demo_print);
 
 static demo_noipa void demo_show(void)
 {
-	demo_print((const char *)demo_spin + 4);
-	demo_print((const char *)demo_step + 4);
-	demo_print((const char *)demo_cold + 4);
-	demo_print((const char *)demo_lib_work + 4);
-	demo_print(demo_print_alias);
-	demo_print(demo_greeting + 2);
-	demo_print(&demo_owner);
-	demo_print(&demo_seed);
-	demo_print(&demo_result);
+	demo_print(demo_spin, 4);
+	demo_print(demo_step, 4);
+	demo_print(demo_cold, 4);
+	demo_print(demo_lib_work, 4);
+	demo_print(demo_print_alias, 0);
+	demo_print(demo_greeting, 2);
+	demo_print(&demo_owner, 0);
+	demo_print(&demo_seed, 0);
+	demo_print(&demo_result, 0);
 }
 
 static demo_noipa void demo_warn(int *pointer)

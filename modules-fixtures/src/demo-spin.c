@@ -9,8 +9,7 @@ static __always_inline unsigned long demo_mix(unsigned long value)
 	return (value ^ (value >> 7)) * 2654435761UL;
 }
 
-static __always_inline unsigned long demo_round(unsigned long value,
-						unsigned int round)
+static __always_inline unsigned long demo_round(unsigned long value, unsigned int round)
 {
 	return demo_mix(value) + round;
 }

@@ -14,8 +14,7 @@ static demo_noipa unsigned long demo_late_burn(unsigned long value)
 	return value;
 }
 
-static int demo_late_set_spin(const char *text,
-			      const struct kernel_param *param)
+static int demo_late_set_spin(const char *text, const struct kernel_param *param)
 {
 	unsigned int milliseconds;
 	unsigned long end;
