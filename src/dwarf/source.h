@@ -25,6 +25,9 @@ int debug_file_find(const struct debug_search *search, const struct object *obje
 /* Whether the file holds DWARF of its own. */
 bool object_has_dwarf(const struct object *object);
 
+/* The file of a call site that the compiler did not record. Its line is 0. */
+#define SOURCE_UNKNOWN_FILE "??"
+
 struct source_index;
 
 /*
@@ -39,7 +42,8 @@ DEFINE_AUTO(struct source_index *, source_index_free)
 /*
  * Points *ret at the innermost location of an offset into a section of the object, or at NULL if
  * none is known. Only with @inlines are function names and callers filled in. The location is
- * valid until the next call, its strings until the index is freed. Returns 0 or -ENOMEM.
+ * valid until the next call, its strings until the index is freed. A function name may be NULL, as
+ * in assembly code; a file never is. Returns 0 or -ENOMEM.
  */
 int source_lookup(struct source_index *index, uint32_t section, uint64_t offset, bool inlines,
 		  const struct kmodmap_source **ret);
