@@ -32,8 +32,8 @@ bool array_grow(void *items_pointer, size_t *capacity, size_t wanted, size_t ite
 		 (void)0)
 
 /* @item points at each element in turn. */
-#define array_for_each(item, array)                        \
-	for (typeof((array)->items) item = (array)->items; \
+#define array_for_each(item, array)                          \
+	for (typeof(*(array)->items) *item = (array)->items; \
 	     (item) && (item) < (array)->items + (array)->count; (item)++)
 
 /* How many items have @field <= @key, in an array sorted by that field. */

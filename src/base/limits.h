@@ -8,5 +8,6 @@
 #define LIMIT_SMALL_FILE ((size_t)16 << 20)
 #define LIMIT_LINE_LENGTH ((size_t)1 << 20)
 #define LIMIT_MODULES ((size_t)1 << 16)
+#define LIMIT_SCANNED_FILES ((size_t)1 << 20)
 #define LIMIT_SECTIONS ((size_t)1 << 22)
 #define LIMIT_SYMBOLS ((size_t)1 << 24)

@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "input/pasted.h"
+
+#include "base/text.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define LATIN1_NO_BREAK_SPACE '\xa0'
+
+/* A prompt's sign comes early: "(venv) [user@host dir]$". */
+#define PROMPT_WORDS 4
+
+static void replace_odd_bytes(struct line *line)
+{
+	const char *end = line->text + line->length;
+	char *to = line->text;
+
+	for (const char *from = line->text; from < end; from++) {
+		bool follows_ascii = to == line->text || !(to[-1] & 0x80);
+
+		if (starts_with(from, NO_BREAK_SPACE)) {
+			*to++ = ' ';
+			from++;
+		} else if (*from == LATIN1_NO_BREAK_SPACE && follows_ascii) {
+			*to++ = ' ';
+		} else {
+			*to++ = (char)(*from ?: '?');
+		}
+	}
+	*to = '\0';
+	line->length = (size_t)(to - line->text);
+}
+
+static bool is_space(char c)
+{
+	return is_blank(c) || c == '\r';
+}
+
+void line_strip(struct line *line)
+{
+	/* Both forms of the no-break space end in this byte. */
+	if (strchrnul(line->text, LATIN1_NO_BREAK_SPACE) != line->text + line->length)
+		replace_odd_bytes(line);
+
+	char *start = line->text;
+	char *end = start + line->length;
+
+	for (;;) {
+		if (is_space(*start) || *start == '>')
+			start++;
+		else if (*start == BYTE_ORDER_MARK[0] && starts_with(start, BYTE_ORDER_MARK))
+			start += strlen(BYTE_ORDER_MARK);
+		else
+			break;
+	}
+	while (end > start && is_space(end[-1]))
+		end--;
+	*end = '\0';
+	line->text = start;
+	line->length = (size_t)(end - start);
+}
+
+static bool ends_prompt(const char *word, size_t length)
+{
+	switch (word[length - 1]) {
+	case '$':
+	case '#':
+		return true;
+	case '%':
+		return length == 1 || !is_digit(word[length - 2]) || !is_digit(word[0]);
+	case '>':
+		return !memchr(word, '<', length) && !starts_with(word, "=>");
+	default:
+		return false;
+	}
+}
+
+bool line_is_chatter(const char *text)
+{
+	static const char *const openings[] = {
+		"#",	    "//",	"```", "~~~",	   "--",       "...", "[...]",
+		"[sudo]",   "(gdb)",	"PS ", "\xe2\x94", "\xe2\x95", /* the box drawing of
+									  two-line prompts */
+		"\xe2\x9d", "\xe2\x9e", /* the arrows of others */
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(openings); i++)
+		if (starts_with(text, openings[i]))
+			return true;
+	if (ends_with(text, " wrote:") || (text[0] && starts_with(text + 1, ":\\")))
+		return true;
+
+	for (int words = 0; words < PROMPT_WORDS && *(text += strspn(text, " \t")); words++) {
+		size_t length = strcspn(text, " \t");
+
+		if (ends_prompt(text, length))
+			return true;
+		text += length;
+	}
+	return false;
+}
+
+void damage_note(struct damage *damage, size_t line_number)
+{
+	if (!damage->count++ || line_number < damage->first_line)
+		damage->first_line = line_number;
+}
+
+void damage_report(const struct damage *damage, const char *name, const char *expected,
+		   const struct log *log)
+{
+	if (damage->count == 1)
+		log_warning(log, "%s:%zu: skipped this line: it is cut off, or not %s", name,
+			    damage->first_line, expected);
+	else if (damage->count)
+		log_warning(log,
+			    "%s:%zu: skipped this line and %zu more: they are cut off, or not %s",
+			    name, damage->first_line, damage->count - 1, expected);
+}

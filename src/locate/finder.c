@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/*
+ * A batch goes in rounds. The calling thread picks each module's next candidate, as libkmod and
+ * the catalogs are for one thread only; then all of those are opened side by side.
+ */
+#include <string.h>
+
+#include "base/parallel.h"
+#include "locate/places.h"
+
+struct search {
+	struct trail trail;
+	size_t tried; /* how many of the trail's candidates */
+	enum verdict best; /* the one that @found tells of */
+	struct found_module *found;
+	int err;
+};
+
+struct round {
+	ARRAY(struct search *) searches;
+	const struct finder_places *places;
+};
+
+int finder_new(const struct finder_places *places, struct finder **ret)
+{
+	struct finder *finder = calloc(1, sizeof(*finder));
+
+	if (!finder)
+		return -ENOMEM;
+	finder->places = *places;
+	finder->index.tree = &finder->tree;
+	tree_find(&finder->tree, places->root, places->release);
+	*ret = finder;
+	return 0;
+}
+
+void finder_free(struct finder *finder)
+{
+	if (!finder)
+		return;
+	module_index_release(&finder->index);
+	catalog_release(&finder->directory_files);
+	catalog_release(&finder->tree_files);
+	arena_release(&finder->paths);
+	free(finder);
+}
+
+/* Returns 1 if the search has a candidate left that is worth opening. */
+static int find_next(struct search *search, struct finder *finder)
+{
+	struct trail *trail = &search->trail;
+	int more = 1;
+
+	if (search->best == VERDICT_CONFIRMED)
+		return 0;
+
+	/* A file that no build ID confirms may have rivals of its own place and rank. */
+	if (search->best == VERDICT_PLAUSIBLE)
+		return search->tried < trail->candidates.count &&
+		       trail->candidates.items[search->tried].rank ==
+			       trail->candidates.items[search->tried - 1].rank;
+
+	while (more > 0 && search->tried == trail->candidates.count)
+		more = trail_extend(trail, finder);
+	return more;
+}
+
+static bool is_same_build(const struct object *a, const struct object *b)
+{
+	return build_id_matches(&a->build_id, &b->build_id) ||
+	       (a->image.size == b->image.size &&
+		memcmp(a->image.data, b->image.data, a->image.size) == 0);
+}
+
+static void weigh(struct search *search, struct trial *trial)
+{
+	AUTO(object_free) struct object *object = trial->object;
+	struct found_module *found = search->found;
+
+	if (trial->verdict > search->best) {
+		search->best = trial->verdict;
+		object_free(found->object);
+		found->object = TAKE(object);
+		found->one_of_several = false;
+		found->reason = found->object ? (struct error){} : trial->cause;
+	} else if (object && !is_same_build(found->object, object)) {
+		found->one_of_several = true;
+		error_set(
+			&found->reason,
+			"%s was taken, but %s is another build, and no build ID tells which is loaded; give --module-dir a directory that holds only the loaded one",
+			found->object->path, object->path);
+	}
+}
+
+static void try_next(void *data, size_t index)
+{
+	const struct round *round = data;
+	struct search *search = round->searches.items[index];
+	const struct candidate *candidate = &search->trail.candidates.items[search->tried++];
+	struct trial trial;
+
+	search->err = candidate_try(candidate, search->trail.wanted, round->places, &trial);
+	if (!search->err)
+		weigh(search, &trial);
+}
+
+static int run_rounds(struct finder *finder, struct search *searches, size_t count)
+{
+	SCOPED(array_release) struct round round = { .places = &finder->places };
+
+	do {
+		round.searches.count = 0;
+		for (size_t i = 0; i < count; i++) {
+			int more = searches[i].err ?: find_next(&searches[i], finder);
+
+			if (more < 0 || (more && array_push(&round.searches, &searches[i])))
+				return -ENOMEM;
+		}
+		parallel_for(round.searches.count, try_next, &round);
+	} while (round.searches.count);
+	return 0;
+}
+
+static void describe_absence(const struct finder *finder, const char *name, struct error *reason)
+{
+	const struct finder_places *places = &finder->places;
+	bool has_directories = places->directories && places->directories->count;
+	const char *also = has_directories ? " or in --module-dir" : "";
+
+	if (finder->tree.exists)
+		error_set(reason, "no file for %s in %s%s", name, finder->tree.path.text, also);
+	else if (has_directories)
+		error_set(reason, "no file for %s in --module-dir", name);
+	else if (places->release)
+		error_set(reason, "no file for %s, as %s has no lib/modules/%s", name, places->root,
+			  places->release);
+	else
+		error_set(reason, "no file for %s, as no tree of modules is known", name);
+}
+
+static void conclude(const struct search *search, const struct finder *finder)
+{
+	const struct wanted_module *wanted = search->trail.wanted;
+	struct found_module *found = search->found;
+
+	if (found->object) {
+		found->status = KMODMAP_STATUS_OK;
+		return;
+	}
+	if (search->best == VERDICT_OTHER_BUILD)
+		found->status = KMODMAP_STATUS_WRONG_FILE;
+	if (search->best == VERDICT_NONE)
+		describe_absence(finder, wanted->name, &found->reason);
+	error_set(&found->reason, "%s; %s", found->reason.message,
+		  wanted->file ?
+			  "name the module's own .ko file" :
+			  "give --module-dir a directory that holds the loaded module's file");
+}
+
+int finder_open(struct finder *finder, const struct wanted_module *wanted,
+		struct found_module *found, size_t count)
+{
+	AUTO(free) struct search *searches = calloc(count ?: 1, sizeof(*searches));
+
+	for (size_t i = 0; i < count; i++)
+		found[i] = (struct found_module){ .status = KMODMAP_STATUS_NO_FILE };
+	if (!searches)
+		return -ENOMEM;
+	for (size_t i = 0; i < count; i++)
+		searches[i] = (struct search){ .trail.wanted = &wanted[i], .found = &found[i] };
+
+	int err = run_rounds(finder, searches, count);
+
+	for (size_t i = 0; i < count; i++) {
+		if (err)
+			object_free(TAKE(found[i].object));
+		else
+			conclude(&searches[i], finder);
+		free(searches[i].trail.candidates.items);
+	}
+	return err;
+}
