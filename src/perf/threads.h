@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* What each thread is called at one moment. A zeroed list is empty. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/table.h"
+
+struct thread_list {
+	struct thread *slots; /* a hash table by thread ID */
+	size_t count;
+	size_t capacity;
+	struct table names; /* each is kept once, however many threads come and go */
+	struct arena arena;
+};
+
+void threads_release(struct thread_list *threads);
+
+/* Each of these returns 0, -ENOMEM, or an undescribed -E2BIG past LIMIT_PERF_THREADS. */
+int threads_rename(struct thread_list *threads, int32_t tid, const char *name);
+int threads_fork(struct thread_list *threads, int32_t tid, int32_t parent_tid);
+
+/* As in perf, a thread that was never named is ":TID". The name lasts as long as the list. */
+int threads_name(struct thread_list *threads, int32_t tid, const char **name);
