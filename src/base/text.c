@@ -8,6 +8,14 @@ bool ends_with(const char *text, const char *suffix)
 	return length >= strlen(suffix) && streq(text + length - strlen(suffix), suffix);
 }
 
+/* Values plus one. A branch between digits and letters would often be mispredicted. */
+static const uint8_t hex_digits[256] = {
+	['0'] = 1,  ['1'] = 2,	['2'] = 3,  ['3'] = 4,	['4'] = 5,  ['5'] = 6,
+	['6'] = 7,  ['7'] = 8,	['8'] = 9,  ['9'] = 10, ['a'] = 11, ['b'] = 12,
+	['c'] = 13, ['d'] = 14, ['e'] = 15, ['f'] = 16, ['A'] = 11, ['B'] = 12,
+	['C'] = 13, ['D'] = 14, ['E'] = 15, ['F'] = 16,
+};
+
 bool scan_hex(const char **text, uint64_t *value)
 {
 	const char *at = *text;
@@ -15,13 +23,13 @@ bool scan_hex(const char **text, uint64_t *value)
 
 	if (at[0] == '0' && (at[1] == 'x' || at[1] == 'X'))
 		at += 2;
-	if (hex_value(*at) < 0)
+	if (!hex_digits[(uint8_t)*at])
 		return false;
 
-	for (int digit; (digit = hex_value(*at)) >= 0; at++) {
+	for (uint64_t digit; (digit = hex_digits[(uint8_t)*at]); at++) {
 		if (sum >> 60)
 			return false;
-		sum = sum << 4 | (uint64_t)digit;
+		sum = sum << 4 | (digit - 1);
 	}
 	*text = at;
 	*value = sum;

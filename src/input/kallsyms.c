@@ -163,18 +163,10 @@ static int read_line(struct listing *listing, struct line *line, struct error *e
 	return is_wanted && row.address ? add_symbol(listing, &row, error) : 0;
 }
 
-/* A merge sort, as it is stable and costs next to nothing where the order is right already. */
-static void sort_symbols(struct kallsym *symbols, size_t count, struct kallsym *scratch)
+/* Merges the sorted runs before and from @left. @scratch has room for the second. */
+static void merge(struct kallsym *symbols, size_t left, size_t count, struct kallsym *scratch)
 {
-	size_t left = count / 2;
 	size_t right = count - left;
-
-	if (left > 1)
-		sort_symbols(symbols, left, scratch);
-	if (right > 1)
-		sort_symbols(symbols + left, right, scratch);
-	if (!left || symbols[left - 1].address <= symbols[left].address)
-		return;
 
 	memcpy(scratch, symbols + left, right * sizeof(*symbols));
 	while (right) {
@@ -185,14 +177,39 @@ static void sort_symbols(struct kallsym *symbols, size_t count, struct kallsym *
 	}
 }
 
+static size_t sorted_length(const struct kallsym *symbols, size_t count)
+{
+	size_t length = MIN(count, 1);
+
+	while (length < count && symbols[length - 1].address <= symbols[length].address)
+		length++;
+	return length;
+}
+
+/* Stable, and nearly free for the image's symbols, which come first and in order. */
+static void merge_sort(struct kallsym *symbols, size_t count, struct kallsym *scratch)
+{
+	size_t left = sorted_length(symbols, count);
+
+	if (left == count)
+		return;
+	if (left < count / 2) {
+		left = count / 2;
+		merge_sort(symbols, left, scratch);
+	}
+	merge_sort(symbols + left, count - left, scratch);
+	if (symbols[left - 1].address > symbols[left].address)
+		merge(symbols, left, count, scratch);
+}
+
 static int sort_table(struct kallsyms *table)
 {
-	AUTO(free)
-	struct kallsym *scratch = malloc((table->symbols.count / 2 + 1) * sizeof(*scratch));
+	size_t count = table->symbols.count;
+	AUTO(free) struct kallsym *scratch = malloc((count / 2 + 1) * sizeof(*scratch));
 
 	if (!scratch)
 		return -ENOMEM;
-	sort_symbols(table->symbols.items, table->symbols.count, scratch);
+	merge_sort(table->symbols.items, count, scratch);
 	return 0;
 }
 

@@ -33,6 +33,7 @@ struct line_reader {
 	size_t number;
 	bool in_long_line;
 	char covered; /* in a long line, the byte at @start that the last piece's NUL hides */
+	struct line rest; /* of a line that holds several entries */
 
 	uint8_t block[BLOCK_SIZE]; /* input that is not known to be plain bytes */
 };
@@ -190,18 +191,39 @@ int line_reader_next(struct line_reader *reader, struct line *line, struct error
 	}
 }
 
+/* Some terminals and editors end a line with a carriage return alone. */
+static void split_at_return(struct line *line, struct line *rest)
+{
+	char *end = memchr(line->text, '\r', line->length);
+
+	rest->length = 0;
+	if (!end)
+		return;
+	*rest = *line;
+	*end = '\0';
+	line->length = (size_t)(end - line->text);
+	line->ending = "\r";
+	rest->text = end + 1;
+	rest->length -= line->length + 1;
+}
+
 int line_reader_next_entry(struct line_reader *reader, struct line *line, struct error *error)
 {
-	int result;
+	do {
+		int result = 1;
 
-	while ((result = line_reader_next(reader, line, error)) > 0) {
+		if (reader->rest.length)
+			*line = reader->rest;
+		else
+			result = line_reader_next(reader, line, error);
+		if (result <= 0)
+			return result;
 		if (line->continues)
 			return fail(error, EFBIG,
 				    "%s:%zu: the line is longer than the limit of %zu bytes",
 				    reader->name, line->number, LIMIT_LINE_LENGTH);
+		split_at_return(line, &reader->rest);
 		line_strip(line);
-		if (line->length)
-			break;
-	}
-	return result;
+	} while (!line->length);
+	return 1;
 }

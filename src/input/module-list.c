@@ -24,7 +24,8 @@ enum field {
 	STATE,
 	ADDRESS,
 	TAINT,
-	FIELD_COUNT
+	EXCESS,
+	FIELD_COUNT,
 };
 
 struct row {
@@ -74,7 +75,7 @@ static bool parse_base(struct listing *listing, char *const *words, struct row *
 	/* Older kernels hide it as "0x", any padding, and "(null)". */
 	if (streq(address, "0x(null)") || (streq(address, "0x") && taint && streq(taint, "(null)")))
 		return true;
-	if (!parse_hex(address, &row->module.base) || (taint && taint[0] != '('))
+	if (!parse_hex(address, &row->module.base) || (taint && taint[0] != '(') || words[EXCESS])
 		return false;
 
 	size_t digits = strlen(address) - (strncasecmp(address, "0x", 2) == 0 ? 2 : 0);

@@ -30,11 +30,6 @@ static void replace_odd_bytes(struct line *line)
 	line->length = (size_t)(to - line->text);
 }
 
-static bool is_space(char c)
-{
-	return is_blank(c) || c == '\r';
-}
-
 void line_strip(struct line *line)
 {
 	/* Both forms of the no-break space end in this byte. */
@@ -45,14 +40,14 @@ void line_strip(struct line *line)
 	char *end = start + line->length;
 
 	for (;;) {
-		if (is_space(*start) || *start == '>')
+		if (is_blank(*start) || *start == '>')
 			start++;
 		else if (*start == BYTE_ORDER_MARK[0] && starts_with(start, BYTE_ORDER_MARK))
 			start += strlen(BYTE_ORDER_MARK);
 		else
 			break;
 	}
-	while (end > start && is_space(end[-1]))
+	while (end > start && is_blank(end[-1]))
 		end--;
 	*end = '\0';
 	line->text = start;
