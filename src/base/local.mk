@@ -24,3 +24,18 @@ libinternal_la_SOURCES += \
 	src/base/table.h \
 	src/base/text.c \
 	src/base/text.h
+
+# For the unit tests of any folder.
+SCRATCH = tests/support/scratch.c tests/support/scratch.h
+
+if HAVE_CMOCKA
+check_PROGRAMS += tests/unit/base/containers
+TESTS += tests/unit/base/containers
+tests_unit_base_containers_SOURCES = tests/unit/base/containers.c $(SCRATCH)
+check_PROGRAMS += tests/unit/base/file
+TESTS += tests/unit/base/file
+tests_unit_base_file_SOURCES = tests/unit/base/file.c $(SCRATCH)
+check_PROGRAMS += tests/unit/base/scanners
+TESTS += tests/unit/base/scanners
+tests_unit_base_scanners_SOURCES = tests/unit/base/scanners.c $(SCRATCH)
+endif

@@ -6,3 +6,9 @@ libinternal_la_SOURCES += \
 	src/compress/gzip.c \
 	src/compress/xz.c \
 	src/compress/zstd.c
+
+if HAVE_CMOCKA
+check_PROGRAMS += tests/unit/compress/decompress
+TESTS += tests/unit/compress/decompress
+tests_unit_compress_decompress_SOURCES = tests/unit/compress/decompress.c $(SCRATCH)
+endif

@@ -14,3 +14,18 @@ libinternal_la_SOURCES += \
 	src/input/query.h \
 	src/input/utf16.c \
 	src/input/utf16.h
+
+if HAVE_CMOCKA
+check_PROGRAMS += tests/unit/input/kallsyms
+TESTS += tests/unit/input/kallsyms
+tests_unit_input_kallsyms_SOURCES = tests/unit/input/kallsyms.c $(SCRATCH)
+check_PROGRAMS += tests/unit/input/lines
+TESTS += tests/unit/input/lines
+tests_unit_input_lines_SOURCES = tests/unit/input/lines.c $(SCRATCH)
+check_PROGRAMS += tests/unit/input/module-list
+TESTS += tests/unit/input/module-list
+tests_unit_input_module_list_SOURCES = tests/unit/input/module-list.c $(SCRATCH)
+check_PROGRAMS += tests/unit/input/query
+TESTS += tests/unit/input/query
+tests_unit_input_query_SOURCES = tests/unit/input/query.c $(SCRATCH)
+endif

@@ -2,3 +2,9 @@
 libinternal_la_SOURCES += \
 	src/target/root.c \
 	src/target/root.h
+
+if HAVE_CMOCKA
+check_PROGRAMS += tests/unit/target/root
+TESTS += tests/unit/target/root
+tests_unit_target_root_SOURCES = tests/unit/target/root.c $(SCRATCH)
+endif
