@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "cli/command.h"
+#include "cli/message.h"
+#include "cli/output.h"
+
+static void flush_output(void *data)
+{
+	(void)data;
+	output_flush();
+}
+
+static int annotate(struct job *job, int fd, const char *name)
+{
+	struct kmodmap_text *text;
+	const char *line;
+	size_t length;
+	int result = kmodmap_text_new(job->map, fd, name, &text);
+
+	if (result < 0)
+		return library_failed(job->map);
+
+	kmodmap_text_set_flush(text, flush_output, NULL);
+	while ((result = kmodmap_text_annotate(text, job->flags, &line, &length)) > 0) {
+		text_add_bytes(&output, line, length);
+		output_flush_if_full();
+	}
+	kmodmap_text_free(text);
+
+	output_flush();
+	return result < 0 ? library_failed(job->map) : EXIT_DONE;
+}
+
+static int run_annotate(struct job *job)
+{
+	const char *path = job->arguments->operands[0];
+
+	if (!path || !strcmp(path, "-")) {
+		if (!job_may_read_stdin(job, "a file of text"))
+			return EXIT_TROUBLE;
+		return annotate(job, STDIN_FILENO, "standard input");
+	}
+
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0) {
+		message("%s: %s", path, strerror(errno));
+		return EXIT_TROUBLE;
+	}
+
+	int status = annotate(job, fd, path);
+
+	close(fd);
+	return status;
+}
+
+const struct command annotate_command = {
+	.name = "annotate",
+	.synopsis = "[OPTION]... [FILE]",
+	.summary = "name the addresses in perf script output, an oops or a trace",
+	.description =
+		"Copies FILE or standard input, and names the kernel addresses in it. It reads\n"
+		"the text of perf script, oopses, bpftrace and ftrace. All else passes through\n"
+		"unchanged, line for line, so it also works as a live filter.\n",
+	.example = "  perf script | kmodmap annotate --perf perf.data\n"
+		   "  kmodmap annotate --lines --root snapshot oops.txt\n",
+	.operands_max = 1,
+	.options = BIT(OPTION_REPLACE) | SOURCE_OPTIONS,
+	.run = run_annotate,
+};

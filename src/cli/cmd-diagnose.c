@@ -1,0 +1,242 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include <inttypes.h>
+
+#include "cli/command.h"
+#include "cli/message.h"
+#include "cli/output.h"
+
+/* For each cause, in the text for people. */
+#define FINDINGS_SHOWN 10
+
+enum {
+	CAUSE,
+	EFFECT,
+	MODULE,
+	SECTION,
+	SHARE,
+	AFFECTED,
+	SAMPLED,
+	REMEDY
+};
+
+static const struct column columns[] = {
+	[CAUSE] = { "cause", CELL_TEXT },	 [EFFECT] = { "effect", CELL_TEXT },
+	[MODULE] = { "module", CELL_TEXT },	 [SECTION] = { "section", CELL_TEXT },
+	[SHARE] = { "share", CELL_SHARE },	 [AFFECTED] = { "affected", CELL_DECIMAL },
+	[SAMPLED] = { "sampled", CELL_DECIMAL }, [REMEDY] = { "remedy", CELL_TEXT },
+};
+
+static const struct schema schema = {
+	columns,
+	COUNT_OF(columns),
+	"share,affected,sampled,effect,module,section",
+};
+
+static const struct cause {
+	const char *word;
+	const char *meaning;
+} causes[] = {
+	[KMODMAP_CAUSE_OUTSIDE_MAPPING] = {
+		"outside-mapping",
+		"perf maps a module as one piece of its file, and this code lies elsewhere.",
+	},
+	[KMODMAP_CAUSE_SHIFTED_TEXT] = {
+		"shifted-text",
+		"The loader put this code at another distance from the base than perf expects.",
+	},
+	[KMODMAP_CAUSE_COMPRESSION] = {
+		"compression",
+		"The module's file is compressed in a way that perf cannot read.",
+	},
+	[KMODMAP_CAUSE_MISSING_FILE] = {
+		"missing-file",
+		"The module's file is not where perf looks for it.",
+	},
+	[KMODMAP_CAUSE_WRONG_FILE] = {
+		"wrong-file",
+		"The build ID of the module's file is not the one that was recorded or loaded.",
+	},
+	[KMODMAP_CAUSE_HIDDEN_ADDRESSES] = {
+		"hidden-addresses",
+		"The kernel hid its addresses, so perf cannot tell where the modules are.",
+	},
+	[KMODMAP_CAUSE_LOADED_LATE] = {
+		"loaded-late",
+		"perf lists the modules only when it starts, and this one was loaded later.",
+	},
+	[KMODMAP_CAUSE_GENERATED_CODE] = {
+		"generated-code",
+		"The kernel made this code at run time, so no file holds its names.",
+	},
+};
+
+struct view {
+	struct rows *rows;
+	const struct kmodmap_diagnosis *diagnosis;
+	bool recorded; /* the counts are of samples, rather than of functions */
+};
+
+static const struct cause *cause_of(const struct kmodmap_finding *finding)
+{
+	static const struct cause newer = { "other", "Only a newer kmodmap can explain this." };
+
+	return (size_t)finding->cause < COUNT_OF(causes) ? &causes[finding->cause] : &newer;
+}
+
+static void add_finding(const struct view *view, const struct kmodmap_finding *finding)
+{
+	const union cell cells[] = {
+		[CAUSE].text = cause_of(finding)->word,
+		[EFFECT].text = finding->misnamed ? "misnamed" : "unknown",
+		[MODULE].text = finding->module,
+		[SECTION].text = finding->section,
+		[SHARE].number = share_of((double)finding->affected,
+					  (double)view->diagnosis->total),
+		[AFFECTED].number = finding->affected,
+		[SAMPLED].number = view->recorded ? finding->sampled : KMODMAP_UNKNOWN,
+		[REMEDY].text = finding->remedy,
+	};
+
+	rows_add(view->rows, cells);
+}
+
+static void print_share(const struct view *view, uint64_t count)
+{
+	uint64_t total = view->diagnosis->total;
+
+	text_printf(&output, "%" PRIu64 " of %" PRIu64 " %s", count, total,
+		    view->recorded ? "samples" : "module functions");
+	if (count) {
+		text_add(&output, " (");
+		cell_write(&output, CELL_SHARE,
+			   (union cell){ .number = share_of((double)count, (double)total) },
+			   SYNTAX_TERMINAL);
+		text_add_char(&output, ')');
+	}
+}
+
+/* The findings of one cause. */
+struct group {
+	const struct kmodmap_finding *shown[FINDINGS_SHOWN];
+	size_t shown_count;
+	size_t count;
+	uint64_t affected;
+};
+
+static struct group gather(const struct view *view, const struct cause *cause)
+{
+	struct group group = {};
+
+	for (const struct kmodmap_finding *const *finding = view->diagnosis->findings; *finding;
+	     finding++) {
+		if (cause_of(*finding) != cause)
+			continue;
+		if (group.shown_count < FINDINGS_SHOWN)
+			group.shown[group.shown_count++] = *finding;
+		group.count++;
+		group.affected += (*finding)->affected;
+	}
+	if (group.affected > view->diagnosis->affected)
+		group.affected = view->diagnosis->affected;
+	return group;
+}
+
+static void print_remedies(const struct group *group)
+{
+	for (size_t i = 0; i < group->shown_count; i++) {
+		const char *remedy = group->shown[i]->remedy;
+		bool is_new = remedy;
+
+		for (size_t j = 0; j < i && is_new; j++)
+			is_new = strcmp(remedy, group->shown[j]->remedy ?: "") != 0;
+		if (!is_new)
+			continue;
+
+		text_add(&output, "  Remedy: ");
+		escape(&output, remedy, SYNTAX_TERMINAL);
+		text_add_char(&output, '\n');
+	}
+}
+
+static void print_cause(const struct view *view, const struct cause *cause)
+{
+	struct group group = gather(view, cause);
+
+	/* One sample can have frames in several findings, so their sum is only a bound. */
+	text_printf(&output, "\n%s: %s", cause->word,
+		    view->recorded && group.count > 1 ? "up to " : "");
+	print_share(view, group.affected);
+	text_printf(&output, "\n  %s\n\n", cause->meaning);
+
+	for (size_t i = 0; i < group.shown_count; i++)
+		add_finding(view, group.shown[i]);
+	rows_end(view->rows);
+	if (group.count > group.shown_count)
+		text_printf(&output, "  ... and %zu more; --format tsv lists them all\n",
+			    group.count - group.shown_count);
+
+	text_add_char(&output, '\n');
+	print_remedies(&group);
+}
+
+static void print_for_people(const struct view *view)
+{
+	const struct kmodmap_finding *const *findings = view->diagnosis->findings;
+
+	text_add(&output, "perf ");
+	escape(&output, view->diagnosis->perf_version ?: "(version unknown)", SYNTAX_TERMINAL);
+	text_add(&output, view->recorded ? " leaves a frame [unknown] or misnames it in " :
+					   " would leave [unknown] or misname ");
+	print_share(view, view->diagnosis->affected);
+	text_add(&output, ".\n");
+
+	view->rows->indent = 2;
+	if (!view->recorded)
+		rows_hide(view->rows, SAMPLED);
+
+	/* The worst finding comes first, and so does its cause. */
+	for (size_t i = 0; findings[i]; i++) {
+		size_t first = 0;
+
+		while (cause_of(findings[first]) != cause_of(findings[i]))
+			first++;
+		if (first == i)
+			print_cause(view, cause_of(findings[i]));
+	}
+}
+
+static int run_diagnose(struct job *job)
+{
+	struct view view = { .rows = &job->rows, .recorded = job->arguments->last[OPTION_PERF] };
+	const char *version = job->arguments->last[OPTION_PERF_VERSION];
+
+	notice("Examining the %s...", view.recorded ? "recording" : "modules");
+	if (kmodmap_diagnose(job->map, version, &view.diagnosis) < 0)
+		return library_failed(job->map);
+	notice_clear();
+
+	if (job_prints_for_people(job)) {
+		print_for_people(&view);
+		return EXIT_DONE;
+	}
+
+	for (size_t i = 0; view.diagnosis->findings[i]; i++)
+		add_finding(&view, view.diagnosis->findings[i]);
+	rows_end(&job->rows);
+	return EXIT_DONE;
+}
+
+const struct command diagnose_command = {
+	.name = "diagnose",
+	.synopsis = "[--perf FILE] [OPTION]...",
+	.summary = "explain what perf leaves [unknown] or misnames",
+	.description =
+		"Says which module code perf leaves [unknown] or misnames, why, and the command\n"
+		"that mends it. With a recording it counts samples; without one, the functions\n"
+		"of the loaded modules that are at risk.\n",
+	.example = "  kmodmap diagnose --perf perf.data\n"
+		   "  sudo kmodmap diagnose --perf-version 6.12\n",
+	.options = BIT(OPTION_PERF_VERSION),
+	.schema = &schema,
+	.run = run_diagnose,
+};

@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include <errno.h>
+
+#include "cli/command.h"
+#include "cli/message.h"
+#include "cli/output.h"
+
+static const char *const formats[] = {
+	[KMODMAP_EXPORT_GDB] = "gdb",
+	[KMODMAP_EXPORT_KALLSYMS] = "kallsyms",
+	[KMODMAP_EXPORT_PROC_MODULES] = "proc-modules",
+	[KMODMAP_EXPORT_GUESTMOUNT] = "guestmount",
+};
+
+static int run_export(struct job *job)
+{
+	const char *const *operands = job->arguments->operands;
+	int format = choose("export format", operands[0], formats, COUNT_OF(formats));
+
+	if (format < 0)
+		return EXIT_TROUBLE;
+
+	int failures = kmodmap_export(job->map, (enum kmodmap_export)format,
+				      operands[1] ? &operands[1] : NULL,
+				      job->arguments->last[OPTION_OUTPUT_DIR], stdout);
+
+	if (failures == -EPIPE)
+		output_failed(EPIPE);
+	if (failures < 0)
+		return library_failed(job->map);
+	if (fflush(stdout) || ferror(stdout))
+		output_failed(errno);
+	return failures ? EXIT_TROUBLE : EXIT_DONE;
+}
+
+const struct command export_command = {
+	.name = "export",
+	.synopsis = "[OPTION]... gdb|kallsyms|proc-modules|guestmount [MODULE]...",
+	.summary = "write section maps for gdb, perf and perf kvm",
+	.description =
+		"Describes the modules to another tool; by default, all that are loaded.\n"
+		"  gdb           a script to source; compressed files go to --output-dir\n"
+		"  kallsyms      for perf --kallsyms and perf kvm --guestkallsyms\n"
+		"  proc-modules  for perf kvm --guestmodules\n"
+		"  guestmount    a tree in --output-dir for perf kvm --guestmount, with --guest=PID\n",
+	.example = "  kmodmap export gdb --root guest --output-dir unpacked > modules.gdb\n"
+		   "  kmodmap export kallsyms --perf perf.data > kallsyms\n"
+		   "  perf report --kallsyms kallsyms --symfs \"$(mktemp -d)\"\n",
+	.operands_min = 1,
+	.operands_max = ANY_NUMBER,
+	.options = BIT(OPTION_OUTPUT_DIR),
+	.run = run_export,
+};

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "cli/command.h"
+#include "cli/output.h"
+
+#define HELP_COLUMN 28
+
+static void print_option(const struct option *option)
+{
+	size_t start = output.length;
+
+	text_add(&output, "  ");
+	if (option->letter)
+		text_printf(&output, "-%c, ", option->letter);
+	text_add(&output, option->name);
+	if (option->value)
+		text_printf(&output, option->value_is_optional ? "[=%s]" : " %s", option->value);
+	text_add_spaces(&output, HELP_COLUMN - (output.length - start));
+	text_printf(&output, "%s\n", option->help);
+}
+
+static void print_inputs(void)
+{
+	text_add(&output, "\nInputs, the same for every command:\n");
+	for (enum option_id id = 0; id < INPUT_OPTION_COUNT; id++)
+		print_option(&options[id]);
+}
+
+static void print_overview(void)
+{
+	text_add(&output, "Usage: kmodmap COMMAND [OPTION]... [OPERAND]...\n\n"
+			  "Says what is at a Linux kernel module address.\n\n"
+			  "Commands:\n");
+	for (const struct command *const *command = commands; *command; command++)
+		text_printf(&output, "  %-10s%s\n", (*command)->name, (*command)->summary);
+	print_inputs();
+	text_add(&output, "\nOptions:\n");
+	print_option(&options[OPTION_HELP]);
+	print_option(&options[OPTION_VERSION]);
+	text_add(&output, "\nExample:\n"
+			  "  perf script | sudo kmodmap annotate\n\n"
+			  "See 'kmodmap COMMAND --help' and kmodmap(1).\n");
+}
+
+static void print_formats_and_columns(const struct command *command)
+{
+	text_add(&output, "\nFormats:");
+	for (enum format format = 0; format < FORMAT_COUNT; format++) {
+		const char *name = command_format_name(command, format);
+
+		if (name)
+			text_add_wrapped(&output, name);
+	}
+
+	text_add(&output, "\nColumns:");
+	for (size_t i = 0; i < command->schema->count; i++)
+		text_add_wrapped(&output, command->schema->columns[i].name);
+	text_add_char(&output, '\n');
+}
+
+void print_help(const struct command *command)
+{
+	if (!command) {
+		print_overview();
+		return;
+	}
+
+	text_printf(&output, "Usage: kmodmap %s %s\n\n%s\nOptions:\n", command->name,
+		    command->synopsis, command->description);
+	for (enum option_id id = INPUT_OPTION_COUNT; id <= OPTION_HELP; id++) {
+		if (command_takes_option(command, id))
+			print_option(&options[id]);
+	}
+	if (command->schema)
+		print_formats_and_columns(command);
+	if (command != &help_command)
+		print_inputs();
+	text_printf(&output, "\nExample:\n%s", command->example);
+}
+
+static int run_help(struct job *job)
+{
+	const char *name = job->arguments->operands[0];
+	const struct command *command = name ? command_choose(name) : NULL;
+
+	if (name && !command)
+		return EXIT_TROUBLE;
+	print_help(command);
+	return EXIT_DONE;
+}
+
+const struct command help_command = {
+	.name = "help",
+	.synopsis = "[COMMAND]",
+	.summary = "explain a command",
+	.description = "Lists the commands, or explains one of them.\n",
+	.example = "  kmodmap help resolve\n",
+	.operands_max = 1,
+	.run = run_help,
+};

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "cli/command.h"
+#include "cli/message.h"
+#include "cli/svg.h"
+#include "cli/words.h"
+
+enum {
+	MODULE,
+	SECTION,
+	START,
+	END,
+	SIZE,
+	REGION,
+	OFFSET,
+	FILE_OFFSET,
+	SHARES_TEXT,
+	STATE,
+	BASIS,
+	MODULE_FILE,
+};
+
+static const struct column columns[] = {
+	[MODULE] = { "module", CELL_TEXT },
+	[SECTION] = { "section", CELL_TEXT },
+	[START] = { "start", CELL_HEX },
+	[END] = { "end", CELL_HEX },
+	[SIZE] = { "size", CELL_HEX },
+	[REGION] = { "region", CELL_TEXT },
+	[OFFSET] = { "offset", CELL_HEX },
+	[FILE_OFFSET] = { "file_offset", CELL_HEX },
+	[SHARES_TEXT] = { "shares_text", CELL_TEXT },
+	[STATE] = { "state", CELL_TEXT },
+	[BASIS] = { "basis", CELL_TEXT },
+	[MODULE_FILE] = { "module_file", CELL_TEXT },
+};
+
+static const struct schema schema = {
+	columns,
+	COUNT_OF(columns),
+	"module,section,start,size,region,offset,shares_text,state,basis",
+};
+
+static void add_section(struct rows *rows, const struct kmodmap_section *section)
+{
+	bool has_end = section->start != KMODMAP_UNKNOWN && section->size != KMODMAP_UNKNOWN;
+	const union cell cells[] = {
+		[MODULE].text = section->module,
+		[SECTION].text = section->name,
+		[START].number = section->start,
+		[END].number = has_end ? section->start + section->size : KMODMAP_UNKNOWN,
+		[SIZE].number = section->size,
+		[REGION].text = region_word(section->region),
+		[OFFSET].number = section->offset,
+		[FILE_OFFSET].number = section->file_offset,
+		[SHARES_TEXT].text = section->shares_text ? "yes" : "no",
+		[STATE].text = state_word(section->state),
+		[BASIS].text = basis_word(section->basis),
+		[MODULE_FILE].text = section->module_file,
+	};
+
+	rows_add(rows, cells);
+}
+
+static int run_map(struct job *job)
+{
+	const char *const *modules = job->arguments->operands;
+	const struct kmodmap_section *const *sections;
+	int failures = kmodmap_sections(job->map, *modules ? modules : NULL, &sections);
+
+	if (failures < 0)
+		return library_failed(job->map);
+	if (failures && !*sections)
+		return EXIT_TROUBLE;
+
+	if (job->format == FORMAT_SVG) {
+		print_svg(sections);
+	} else {
+		for (; *sections; sections++)
+			add_section(&job->rows, *sections);
+		rows_end(&job->rows);
+	}
+	return failures ? EXIT_TROUBLE : EXIT_DONE;
+}
+
+const struct command map_command = {
+	.name = "map",
+	.synopsis = "[OPTION]... [MODULE|FILE]...",
+	.summary = "list where each section of a module is",
+	.description =
+		"Prints a row for each section of the modules; by default, of all that are\n"
+		"loaded. --format svg draws the file beside memory, and marks the code that\n"
+		"perf would lose or shift.\n",
+	.example = "  sudo kmodmap map kvm_amd\n"
+		   "  kmodmap map --format svg ./demo.ko > demo.svg\n",
+	.operands_max = ANY_NUMBER,
+	.formats = BIT(FORMAT_SVG),
+	.schema = &schema,
+	.run = run_map,
+};

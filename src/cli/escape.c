@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "cli/escape.h"
+
+/* The bytes that mean nothing special in any syntax. Nearly every name is made of them. */
+static const bool harmless[256] = {
+	[' ' ... '!'] = true, ['#' ... '%'] = true, ['\'' ... ':'] = true,
+	['='] = true,	      ['?' ... '['] = true, [']' ... '~'] = true,
+};
+
+/* Returns the length of the UTF-8 character at @bytes, or 0 if it is not valid. */
+static size_t decode(const unsigned char *bytes, uint32_t *ret)
+{
+	static const uint32_t least[] = { [2] = 0x80, [3] = 0x800, [4] = 0x10000 };
+
+	*ret = bytes[0];
+	if (bytes[0] < 0x80)
+		return 1;
+	if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
+		return 0;
+
+	size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
+	uint32_t code = bytes[0] & (0x7fU >> length);
+
+	for (size_t i = 1; i < length; i++) {
+		if (begins_character((char)bytes[i]))
+			return 0;
+		code = code << 6 | (bytes[i] & 0x3f);
+	}
+	if (code < least[length] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
+		return 0;
+
+	*ret = code;
+	return length;
+}
+
+/* C0 and C1, Unicode's line breaks and changes of direction, and the two that XML forbids. */
+static bool is_control(uint32_t code)
+{
+	return code < ' ' || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
+	       (code >= 0x2066 && code <= 0x2069) || code == 0xfffe || code == 0xffff;
+}
+
+static const char *respelling(char character, enum syntax syntax)
+{
+	static const struct {
+		enum syntax syntax;
+		char character;
+		const char *spelling;
+	} respellings[] = {
+		{ SYNTAX_TSV, '\\', "\\\\" }, { SYNTAX_JSON, '\\', "\\\\" },
+		{ SYNTAX_JSON, '"', "\\\"" }, { SYNTAX_XML, '"', "&quot;" },
+		{ SYNTAX_XML, '&', "&amp;" }, { SYNTAX_XML, '<', "&lt;" },
+		{ SYNTAX_XML, '>', "&gt;" },  { SYNTAX_FOLDED, ';', "\\x3b" },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(respellings); i++) {
+		if (respellings[i].syntax == syntax && respellings[i].character == character)
+			return respellings[i].spelling;
+	}
+	return NULL;
+}
+
+/* Writes the character at @bytes, and returns how many of them it took. */
+static size_t escape_character(struct text *text, const unsigned char *bytes, enum syntax syntax)
+{
+	const char *spelling = respelling((char)bytes[0], syntax);
+	uint32_t code;
+	size_t length = decode(bytes, &code);
+
+	if (spelling) {
+		text_add(text, spelling);
+	} else if (!length) {
+		text_printf(text, syntax == SYNTAX_JSON ? "\\\\x%02x" : "\\x%02x", bytes[0]);
+	} else if (!is_control(code)) {
+		text_add_bytes(text, bytes, length);
+	} else if (syntax == SYNTAX_JSON) {
+		text_printf(text, "\\u%04x", code);
+	} else {
+		for (size_t i = 0; i < length; i++)
+			text_printf(text, "\\x%02x", bytes[i]);
+	}
+	return length ?: 1;
+}
+
+void escape(struct text *text, const char *string, enum syntax syntax)
+{
+	const unsigned char *bytes = (const unsigned char *)string;
+
+	for (;;) {
+		size_t run = 0;
+
+		while (harmless[bytes[run]])
+			run++;
+		text_add_bytes(text, bytes, run);
+		bytes += run;
+		if (!*bytes)
+			return;
+		bytes += escape_character(text, bytes, syntax);
+	}
+}

@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The command line. */
+#pragma once
+
+#include <kmodmap.h>
+
+#include "cli/util.h"
+
+#define BIT(number) (1U << (number))
+
+enum option_id {
+	/* The inputs, which every command takes. */
+	OPTION_ROOT,
+	OPTION_PROC_MODULES,
+	OPTION_KALLSYMS,
+	OPTION_PERF,
+	OPTION_GUEST,
+	OPTION_LOAD,
+	OPTION_MODULE_DIR,
+	OPTION_DEBUG_DIR,
+	OPTION_RELEASE,
+	OPTION_VMLINUX,
+	OPTION_TRAIT,
+	OPTION_DEBUGINFOD,
+	INPUT_OPTION_COUNT,
+
+	OPTION_FORMAT = INPUT_OPTION_COUNT,
+	OPTION_COLUMNS,
+	OPTION_RETURN_ADDRESS,
+	OPTION_LINES,
+	OPTION_INLINES,
+	OPTION_DEMANGLE,
+	OPTION_REPLACE,
+	OPTION_BY,
+	OPTION_EVENT,
+	OPTION_PERF_VERSION,
+	OPTION_OUTPUT_DIR,
+	OPTION_HELP,
+	OPTION_VERSION,
+	OPTION_COUNT,
+};
+
+struct option {
+	const char *name;
+	const char *value; /* what it takes, if anything */
+	const char *help;
+	enum kmodmap_input input; /* for the inputs */
+	unsigned int flags; /* the kmodmap_flags that it sets */
+	char letter;
+	bool value_is_optional;
+};
+
+extern const struct option options[OPTION_COUNT];
+
+struct setting {
+	enum option_id id;
+	const char *value; /* "" if it has none */
+};
+
+struct arguments {
+	const char *command;
+	const char **operands; /* those after the command; ends with NULL */
+	size_t operand_count;
+	struct setting *settings; /* in the order given */
+	size_t setting_count;
+	const char *last[OPTION_COUNT]; /* the last value of each; NULL if it was not given */
+	char *unknown_option; /* the first, which can only be explained once the command is known */
+};
+
+/* Returns false after a message. Release @arguments either way. */
+bool arguments_parse(struct arguments *arguments, int argc, char **argv);
+void arguments_release(struct arguments *arguments);

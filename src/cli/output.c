@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "cli/output.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli/message.h"
+
+struct text output;
+
+void output_failed(int error)
+{
+	/* A reader that has seen enough needs no telling. */
+	if (error != EPIPE)
+		message("cannot write to standard output: %s", strerror(error));
+	exit(EXIT_TROUBLE);
+}
+
+void output_flush(void)
+{
+	for (size_t done = 0; done < output.length;) {
+		ssize_t written = write(STDOUT_FILENO, output.data + done, output.length - done);
+
+		if (written >= 0)
+			done += (size_t)written;
+		else if (errno == EAGAIN) /* a parent may hand down a non-blocking pipe */
+			poll(&(struct pollfd){ .fd = STDOUT_FILENO, .events = POLLOUT }, 1, -1);
+		else if (errno != EINTR)
+			output_failed(errno);
+	}
+	output.length = 0;
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Standard output, through one large buffer. A write that fails ends the program. */
+#pragma once
+
+#include "cli/text.h"
+
+#define OUTPUT_BATCH ((size_t)64 * 1024)
+
+extern struct text output;
+
+void output_flush(void);
+
+/* For the end of each line or row. */
+static inline void output_flush_if_full(void)
+{
+	if (output.length >= OUTPUT_BATCH)
+		output_flush();
+}
+
+_Noreturn void output_failed(int error);
