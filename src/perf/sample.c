@@ -16,22 +16,34 @@ static void skip_counter_values(struct cursor *body, uint64_t format)
 	cursor_take(body, MIN(count, UINT16_MAX) * value_size);
 }
 
-/* Copies the addresses that lie in the context @wanted, as does any that precedes all markers. */
-static uint32_t copy_chain(struct cursor chain, uint64_t wanted, uint64_t *frames)
+static inline uint64_t chain_entry(const struct cursor *chain, size_t index)
 {
-	uint64_t context = wanted;
-	uint32_t count = 0;
+	struct cursor word = cursor_over(chain->at + index * sizeof(uint64_t), sizeof(uint64_t),
+					 chain->big_endian);
 
-	while (chain.left >= sizeof(uint64_t)) {
-		uint64_t entry = cursor_u64(&chain);
+	return cursor_u64(&word);
+}
 
-		/* powerpc writes 0 for a frame that it cannot vouch for. */
+/* Copies the addresses that follow the marker @context, or that precede all markers. */
+static uint32_t copy_chain(const struct cursor *chain, size_t depth, uint64_t context,
+			   uint64_t *frames)
+{
+	size_t count = 0;
+	size_t i = 0;
+
+	if (depth && chain_entry(chain, 0) >= CONTEXT_LOWEST)
+		while (i < depth && chain_entry(chain, i++) != context)
+			continue;
+
+	for (; i < depth; i++) {
+		uint64_t entry = chain_entry(chain, i);
+
 		if (entry >= CONTEXT_LOWEST)
-			context = entry;
-		else if (entry && context == wanted)
-			frames[count++] = entry;
+			break;
+		frames[count] = entry;
+		count += entry != 0; /* powerpc writes 0 for a frame that it cannot vouch for */
 	}
-	return count;
+	return (uint32_t)count;
 }
 
 /* @frames has a spare slot in front of the @count that came from the call chain. */
@@ -81,9 +93,9 @@ bool sample_parse(const struct raw_record *record, const struct event *event, en
 	if (record_mode(record) != kernel)
 		return true;
 
-	body.left = (size_t)depth * sizeof(uint64_t);
-	sample->frame_count = copy_chain(
-		body, kernel == MODE_KERNEL ? CONTEXT_KERNEL : CONTEXT_GUEST_KERNEL, frames);
+	uint64_t context = kernel == MODE_KERNEL ? CONTEXT_KERNEL : CONTEXT_GUEST_KERNEL;
+
+	sample->frame_count = copy_chain(&body, (size_t)depth, context, frames);
 	if (type & SAMPLE_IP)
 		begin_at(sample, frames, ip, event->precise);
 	return true;

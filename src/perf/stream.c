@@ -31,7 +31,11 @@ static inline bool take_record(struct window *window, bool big_endian, struct ra
 	if (*size < RECORD_HEADER_SIZE || *size > window_length(window))
 		return false;
 
-	record->body = cursor_over(header.at, *size - RECORD_HEADER_SIZE, big_endian);
+	/* Field by field: gcc builds a whole cursor on the stack, and stalls on copying it. */
+	record->body.at = header.at;
+	record->body.left = *size - RECORD_HEADER_SIZE;
+	record->body.big_endian = big_endian;
+	record->body.overrun = false;
 	window->start += *size;
 	return true;
 }
