@@ -26,3 +26,25 @@ libinternal_la_SOURCES += \
 	src/perf/stream.h \
 	src/perf/threads.c \
 	src/perf/threads.h
+
+if HAVE_CMOCKA
+perf_tests = \
+	tests/unit/perf/damage \
+	tests/unit/perf/forms \
+	tests/unit/perf/kernels \
+	tests/unit/perf/order \
+	tests/unit/perf/samples
+check_PROGRAMS += $(perf_tests)
+TESTS += $(perf_tests)
+
+perf_playback = \
+	tests/support/perf-writer.c \
+	tests/support/perf-writer.h \
+	tests/unit/perf/playback.c \
+	tests/unit/perf/playback.h
+tests_unit_perf_damage_SOURCES = tests/unit/perf/damage.c $(perf_playback)
+tests_unit_perf_forms_SOURCES = tests/unit/perf/forms.c $(perf_playback)
+tests_unit_perf_kernels_SOURCES = tests/unit/perf/kernels.c $(perf_playback)
+tests_unit_perf_order_SOURCES = tests/unit/perf/order.c $(perf_playback)
+tests_unit_perf_samples_SOURCES = tests/unit/perf/samples.c $(perf_playback)
+endif

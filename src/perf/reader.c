@@ -161,7 +161,7 @@ static int apply(struct perf_reader *reader, struct item *item)
 	return err ? err : item->kind == ITEM_SAMPLE;
 }
 
-static void report(struct perf_reader *reader)
+static void report(const struct perf_reader *reader)
 {
 	array_for_each(part, &reader->parts)
 		stream_report(&part->stream, reader->log);
@@ -223,8 +223,8 @@ double perf_progress(const struct perf_reader *reader)
 	if (!reader->metadata.header.rereadable)
 		return -1;
 
-	for (size_t i = 0; i < reader->parts.count; i++) {
-		const struct perf_file *file = &reader->parts.items[i].stream.file;
+	array_for_each(part, &reader->parts) {
+		const struct perf_file *file = &part->stream.file;
 
 		done += (double)MIN(perf_file_position(file), file->size);
 		total += (double)MIN(file->limit, file->size);

@@ -63,7 +63,10 @@ struct perf_header {
 	bool rereadable; /* opening it again starts over */
 };
 
-/* Reads the header. @log hears of truncation and lost samples, once, when the stream ends. */
+/*
+ * Reads the header. @log hears of truncation and lost samples, once, when the stream ends, and
+ * must last until then. The names in samples and in the header last until perf_close().
+ */
 int perf_open(const struct perf_source *source, const struct log *log, struct perf_reader **ret,
 	      struct error *error);
 void perf_close(struct perf_reader *reader);
