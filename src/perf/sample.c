@@ -24,24 +24,27 @@ static inline uint64_t chain_entry(const struct cursor *chain, size_t index)
 	return cursor_u64(&word);
 }
 
-/* Copies the addresses that follow the marker @context, or that precede all markers. */
+/*
+ * Copies the addresses that follow the marker @context, or that precede all markers. powerpc
+ * repeats the marker at each interrupt, and writes 0 for a frame that it cannot vouch for.
+ */
 static uint32_t copy_chain(const struct cursor *chain, size_t depth, uint64_t context,
 			   uint64_t *frames)
 {
+	bool inside = true;
 	size_t count = 0;
-	size_t i = 0;
 
-	if (depth && chain_entry(chain, 0) >= CONTEXT_LOWEST)
-		while (i < depth && chain_entry(chain, i++) != context)
-			continue;
-
-	for (; i < depth; i++) {
+	for (size_t i = 0; i < depth; i++) {
 		uint64_t entry = chain_entry(chain, i);
 
-		if (entry >= CONTEXT_LOWEST)
-			break;
-		frames[count] = entry;
-		count += entry != 0; /* powerpc writes 0 for a frame that it cannot vouch for */
+		if (entry >= CONTEXT_LOWEST) {
+			inside = entry == context;
+			if (!inside && count)
+				break;
+		} else {
+			frames[count] = entry;
+			count += inside & (entry != 0);
+		}
 	}
 	return (uint32_t)count;
 }

@@ -12,8 +12,9 @@ static void frames(void **state)
 	SAMPLE(writer, .time = 1, .ip = 0xa, WRITER_CHAIN(KERNEL, 0xa, 0xb, USER, 0x1, 0x2));
 	/* Recursion, or on powerpc a link register that equals the IP. */
 	SAMPLE(writer, .time = 2, .ip = 0xa, WRITER_CHAIN(KERNEL, 0xa, 0xa, 0xb, 0xb));
-	/* powerpc's placeholder. */
-	SAMPLE(writer, .time = 3, .ip = 0xa, WRITER_CHAIN(KERNEL, 0xa, 0, 0xc));
+	/* powerpc's placeholder, and its marker for an interrupt. */
+	SAMPLE(writer, .time = 3, .ip = 0xa,
+	       WRITER_CHAIN(KERNEL, 0xa, 0, 0xc, KERNEL, 0xd, USER, 0x1));
 	/* Chains that lack the IP, the kernel, or markers. */
 	SAMPLE(writer, .time = 4, .ip = 0xa, WRITER_CHAIN(KERNEL, 0xb));
 	SAMPLE(writer, .time = 5, .ip = 0xa, WRITER_CHAIN(USER, 0x1));
@@ -23,7 +24,7 @@ static void frames(void **state)
 	playback_expect(*state, writer,
 			"1 swapper cpu-clock: a b\n"
 			"2 swapper cpu-clock: a a b b\n"
-			"3 swapper cpu-clock: a c\n"
+			"3 swapper cpu-clock: a c d\n"
 			"4 swapper cpu-clock: a b\n"
 			"5 swapper cpu-clock: a\n"
 			"6 swapper cpu-clock: a b\n"
