@@ -122,8 +122,12 @@ static int relocate_parts(struct dwarf_image *image, const struct object *debug,
 static bool add_section(Elf *elf, size_t name, uint32_t type, const void *contents, size_t size)
 {
 	GElf_Shdr header = { .sh_name = (uint32_t)name, .sh_type = type, .sh_size = size };
+
+	/* Out of memory, elf_newscn() may return half a section. Only the error code tells. */
+	elf_errno();
+
 	Elf_Scn *section = elf_newscn(elf);
-	Elf_Data *data = section ? elf_newdata(section) : NULL;
+	Elf_Data *data = section && !elf_errno() ? elf_newdata(section) : NULL;
 
 	if (!data)
 		return false;
@@ -187,7 +191,10 @@ int dwarf_image_new(const struct object *debug, const uint64_t *addresses, struc
 	if (err)
 		return err;
 
+	errno = 0;
 	image->dwarf = dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
+	if (!image->dwarf && errno == ENOMEM)
+		return -ENOMEM;
 	if (!image->dwarf)
 		return fail(error, EBADMSG, "%s: unreadable DWARF: %s", debug->path,
 			    dwarf_errmsg(-1));

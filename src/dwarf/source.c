@@ -64,11 +64,14 @@ static int run_guarded(dwarf_reader *reader, struct source_index *index, struct 
 /* Damage costs only the table that it is in. Returns 0 or -ENOMEM. */
 static int read_dwarf(dwarf_reader *reader, struct source_index *index, struct unit *unit)
 {
+	errno = 0;
+
 	int err = run_guarded(reader, index, unit);
 
-	if (err == -ENOMEM) {
+	/* The error codes of libdw are private, so errno must tell a lack of memory from damage. */
+	if (err == -ENOMEM || (err && errno == ENOMEM)) {
 		index->out_of_memory = true;
-		return err;
+		return -ENOMEM;
 	}
 	if (err && !index->damage_reported) {
 		log_warning(&index->log, "%s: damaged DWARF; some source locations will be missing",
