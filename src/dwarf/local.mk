@@ -24,3 +24,12 @@ libinternal_la_SOURCES += \
 	src/dwarf/source.h \
 	src/dwarf/unpack.c \
 	src/dwarf/unpack.h
+
+if HAVE_CMOCKA
+dwarf_tests = \
+	tests/unit/dwarf/placement \
+	tests/unit/dwarf/relocate \
+	tests/unit/dwarf/unpack
+check_PROGRAMS += $(dwarf_tests)
+TESTS += $(dwarf_tests)
+endif
