@@ -23,16 +23,16 @@ enum answer_cell {
 /* Initializes the elements of an array of columns from index @first on. */
 /* clang-format off */
 #define ANSWER_COLUMNS(first)                                                            \
-	[(first) + ANSWER_ADDRESS] = { "address", CELL_HEX },                            \
-	[(first) + ANSWER_STATUS] = { "status", CELL_TEXT },                             \
-	[(first) + ANSWER_MODULE] = { "module", CELL_TEXT },                             \
-	[(first) + ANSWER_SECTION] = { "section", CELL_TEXT },                           \
-	[(first) + ANSWER_SECTION_OFFSET] = { "section_offset", CELL_HEX },              \
-	[(first) + ANSWER_SYMBOL] = { "symbol", CELL_TEXT },                             \
-	[(first) + ANSWER_OFFSET] = { "offset", CELL_HEX },                              \
-	[(first) + ANSWER_SIZE] = { "size", CELL_HEX },                                  \
-	[(first) + ANSWER_BASIS] = { "basis", CELL_TEXT },                               \
-	[(first) + ANSWER_REASON] = { "reason", CELL_TEXT },                             \
+	[(first) + ANSWER_ADDRESS] = { "address", .type = CELL_HEX },                    \
+	[(first) + ANSWER_STATUS] = { "status", .type = CELL_TEXT },                     \
+	[(first) + ANSWER_MODULE] = { "module", .type = CELL_TEXT },                     \
+	[(first) + ANSWER_SECTION] = { "section", .type = CELL_TEXT },                   \
+	[(first) + ANSWER_SECTION_OFFSET] = { "section_offset", .type = CELL_HEX },      \
+	[(first) + ANSWER_SYMBOL] = { "symbol", .type = CELL_TEXT },                     \
+	[(first) + ANSWER_OFFSET] = { "offset", .type = CELL_HEX },                      \
+	[(first) + ANSWER_SIZE] = { "size", .type = CELL_HEX },                          \
+	[(first) + ANSWER_BASIS] = { "basis", .type = CELL_TEXT },                       \
+	[(first) + ANSWER_REASON] = { "reason", .type = CELL_TEXT },                     \
 	[(first) + ANSWER_SOURCE_FILE] = { "source_file", CELL_TEXT, KMODMAP_LINES },    \
 	[(first) + ANSWER_SOURCE_LINE] = { "source_line", CELL_DECIMAL, KMODMAP_LINES }, \
 	[(first) + ANSWER_INLINES] = { "inlines", CELL_INLINES, KMODMAP_LINES | KMODMAP_INLINES }

@@ -20,10 +20,10 @@ enum {
 };
 
 static const struct column columns[] = {
-	[CAUSE] = { "cause", CELL_TEXT },	 [EFFECT] = { "effect", CELL_TEXT },
-	[MODULE] = { "module", CELL_TEXT },	 [SECTION] = { "section", CELL_TEXT },
-	[SHARE] = { "share", CELL_SHARE },	 [AFFECTED] = { "affected", CELL_DECIMAL },
-	[SAMPLED] = { "sampled", CELL_DECIMAL }, [REMEDY] = { "remedy", CELL_TEXT },
+	[CAUSE] = { "cause", .type = CELL_TEXT },	 [EFFECT] = { "effect", CELL_TEXT },
+	[MODULE] = { "module", .type = CELL_TEXT },	 [SECTION] = { "section", CELL_TEXT },
+	[SHARE] = { "share", .type = CELL_SHARE },	 [AFFECTED] = { "affected", CELL_DECIMAL },
+	[SAMPLED] = { "sampled", .type = CELL_DECIMAL }, [REMEDY] = { "remedy", CELL_TEXT },
 };
 
 static const struct schema schema = {

@@ -20,18 +20,18 @@ enum {
 };
 
 static const struct column columns[] = {
-	[MODULE] = { "module", CELL_TEXT },
-	[SECTION] = { "section", CELL_TEXT },
-	[START] = { "start", CELL_HEX },
-	[END] = { "end", CELL_HEX },
-	[SIZE] = { "size", CELL_HEX },
-	[REGION] = { "region", CELL_TEXT },
-	[OFFSET] = { "offset", CELL_HEX },
-	[FILE_OFFSET] = { "file_offset", CELL_HEX },
-	[SHARES_TEXT] = { "shares_text", CELL_TEXT },
-	[STATE] = { "state", CELL_TEXT },
-	[BASIS] = { "basis", CELL_TEXT },
-	[MODULE_FILE] = { "module_file", CELL_TEXT },
+	[MODULE] = { "module", .type = CELL_TEXT },
+	[SECTION] = { "section", .type = CELL_TEXT },
+	[START] = { "start", .type = CELL_HEX },
+	[END] = { "end", .type = CELL_HEX },
+	[SIZE] = { "size", .type = CELL_HEX },
+	[REGION] = { "region", .type = CELL_TEXT },
+	[OFFSET] = { "offset", .type = CELL_HEX },
+	[FILE_OFFSET] = { "file_offset", .type = CELL_HEX },
+	[SHARES_TEXT] = { "shares_text", .type = CELL_TEXT },
+	[STATE] = { "state", .type = CELL_TEXT },
+	[BASIS] = { "basis", .type = CELL_TEXT },
+	[MODULE_FILE] = { "module_file", .type = CELL_TEXT },
 };
 
 static const struct schema schema = {

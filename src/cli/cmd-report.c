@@ -27,14 +27,14 @@ enum {
 };
 
 static const struct column columns[] = {
-	[EVENT] = { "event", CELL_TEXT },
-	[SELF] = { "self", CELL_SHARE },
-	[TOTAL] = { "total", CELL_SHARE },
-	[SELF_SAMPLES] = { "self_samples", CELL_DECIMAL },
-	[TOTAL_SAMPLES] = { "total_samples", CELL_DECIMAL },
-	[MODULE] = { "module", CELL_TEXT },
-	[SECTION] = { "section", CELL_TEXT },
-	[SYMBOL] = { "symbol", CELL_TEXT },
+	[EVENT] = { "event", .type = CELL_TEXT },
+	[SELF] = { "self", .type = CELL_SHARE },
+	[TOTAL] = { "total", .type = CELL_SHARE },
+	[SELF_SAMPLES] = { "self_samples", .type = CELL_DECIMAL },
+	[TOTAL_SAMPLES] = { "total_samples", .type = CELL_DECIMAL },
+	[MODULE] = { "module", .type = CELL_TEXT },
+	[SECTION] = { "section", .type = CELL_TEXT },
+	[SYMBOL] = { "symbol", .type = CELL_TEXT },
 };
 
 static const struct schema schema = { columns, COUNT_OF(columns), NULL };

@@ -14,7 +14,7 @@ enum {
 };
 
 static const struct column columns[] = {
-	[INPUT] = { "input", CELL_TEXT },
+	[INPUT] = { "input", .type = CELL_TEXT },
 	ANSWER_COLUMNS(ANSWER),
 };
 

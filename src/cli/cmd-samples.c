@@ -20,11 +20,11 @@ enum {
 };
 
 static const struct column columns[] = {
-	[SAMPLE] = { "sample", CELL_DECIMAL }, [DEPTH] = { "depth", CELL_DECIMAL },
-	[TIME] = { "time", CELL_TIME },	       [CPU] = { "cpu", CELL_DECIMAL },
-	[COMM] = { "comm", CELL_TEXT },	       [PID] = { "pid", CELL_DECIMAL },
-	[TID] = { "tid", CELL_DECIMAL },       [EVENT] = { "event", CELL_TEXT },
-	[PERIOD] = { "period", CELL_DECIMAL }, ANSWER_COLUMNS(ANSWER),
+	[SAMPLE] = { "sample", .type = CELL_DECIMAL }, [DEPTH] = { "depth", CELL_DECIMAL },
+	[TIME] = { "time", .type = CELL_TIME },	       [CPU] = { "cpu", CELL_DECIMAL },
+	[COMM] = { "comm", .type = CELL_TEXT },	       [PID] = { "pid", CELL_DECIMAL },
+	[TID] = { "tid", .type = CELL_DECIMAL },       [EVENT] = { "event", CELL_TEXT },
+	[PERIOD] = { "period", .type = CELL_DECIMAL }, ANSWER_COLUMNS(ANSWER),
 };
 
 static const struct schema schema = {

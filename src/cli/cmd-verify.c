@@ -19,10 +19,10 @@ enum {
 };
 
 static const struct column columns[] = {
-	[MODULE] = { "module", CELL_TEXT },	      [SECTION] = { "section", CELL_TEXT },
-	[COMPUTED] = { "computed", CELL_HEX },	      [OBSERVED] = { "observed", CELL_HEX },
-	[DIFFERENCE] = { "difference", CELL_TEXT },   [BASIS] = { "basis", CELL_TEXT },
-	[EXPLANATION] = { "explanation", CELL_TEXT },
+	[MODULE] = { "module", .type = CELL_TEXT },	      [SECTION] = { "section", CELL_TEXT },
+	[COMPUTED] = { "computed", .type = CELL_HEX },	      [OBSERVED] = { "observed", CELL_HEX },
+	[DIFFERENCE] = { "difference", .type = CELL_TEXT },   [BASIS] = { "basis", CELL_TEXT },
+	[EXPLANATION] = { "explanation", .type = CELL_TEXT },
 };
 
 static const struct schema schema = { columns, COUNT_OF(columns), NULL };

@@ -43,3 +43,6 @@ kmodmap_SOURCES = \
 	src/cli/util.h \
 	src/cli/words.c \
 	src/cli/words.h
+
+bashcompletiondir = $(datadir)/bash-completion/completions
+dist_bashcompletion_DATA = src/cli/kmodmap.bash

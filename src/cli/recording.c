@@ -34,7 +34,7 @@ void recording_release(struct recording *recording)
 
 static void update_progress(struct recording *recording)
 {
-	if (!recording->next_progress || now() < recording->next_progress)
+	if (recording->next_progress == 0 || now() < recording->next_progress)
 		return;
 
 	double done = kmodmap_progress(recording->job->map);

@@ -1,0 +1,503 @@
+; SPDX-License-Identifier: LGPL-2.1-or-later
+KMODMAP(1)
+
+# NAME
+
+kmodmap - say what is at a Linux kernel module address
+
+# SYNOPSIS
+
+*kmodmap map* [_OPTION_]... [_MODULE_|_FILE_]...++
+*kmodmap resolve* [_OPTION_]... [_QUERY_]...++
+*kmodmap annotate* [_OPTION_]... [_FILE_]++
+*kmodmap samples --perf* _FILE_ [_OPTION_]...++
+*kmodmap report --perf* _FILE_ [_OPTION_]...++
+*kmodmap diagnose* [*--perf* _FILE_] [_OPTION_]...++
+*kmodmap export* [_OPTION_]... _FORMAT_ [_MODULE_]...++
+*kmodmap snapshot* [_OPTION_]... _DIR_++
+*kmodmap verify* [_OPTION_]...++
+*kmodmap help* [_COMMAND_]
+
+# DESCRIPTION
+
+*kmodmap* gives the module, section, symbol, offset and source line of a kernel
+address. It repeats the layout that the kernel's loader makes, so it needs only
+the module files and their base addresses: not kernel memory, vmlinux or the
+machine itself. Each answer says what it rests on, and what cannot be known is
+reported with its cause.
+
+Options and operands may come in any order, and options may precede the command.
+*--* ends the options. Long options cannot be abbreviated.
+
+# COMMANDS
+
+## map
+
+Prints a row for each section of the named modules or module files; by default,
+of all loaded modules.
+
+*--format svg* draws each module's sections in the file beside the same sections
+in memory. A box grows with the logarithm of its section's size. Code is marked
+_lost_ if *shares_text* is *no*, and _shifted_ if *.text* is not at the module's
+base. That is the layout's view of a single mapping; *diagnose* says what a
+given version of perf makes of it.
+
+## resolve
+
+Prints a row for each query, in input order. With none, it reads a query a line
+from standard input, and answers each line before it waits for the next, so it
+works as a co-process. A query is one of:
+
+_ADDRESS_
+	In hex, with or without 0x.
+
+_SYMBOL_*+0x*_OFF_[*/0x*_SIZE_] *[*_MODULE_*]*
+	As in an oops. This needs no base; without one, only *address* is missing.
+
+*[*_MODULE_*]+0x*_OFF_
+	From the module's base.
+
+If the chosen columns leave out *reason*, the first five distinct reasons go to
+standard error.
+
+## annotate
+
+Copies _FILE_ or standard input, and names the kernel addresses in the text of
+*perf script*, oopses, bpftrace and ftrace. It puts _symbol_+0x_off_ in place of
+perf's [unknown], and appends _symbol_+0x_off_/0x_size_ [_module_] to a bare
+address in a trace. With *--lines* it appends the file and line to a named
+frame. Everything else passes through byte for byte. It keeps the number of
+lines, works as a live filter, and changes nothing on a second pass.
+
+## samples
+
+Prints a row for each kernel frame of a perf recording, in time order. Frames
+after the first are looked up as with *--return-address*.
+
+*--format folded* prints each distinct stack once, sorted, as flame graph tools
+read them: _comm_;_outermost_;...;_innermost_ _COUNT_. The count is of samples,
+and those with no kernel frame are left out. A frame with no symbol is
+[_module_] or [unknown].
+
+## report
+
+Prints the profile of a recording: a row for each event and symbol, section or
+module, the busiest first. Two functions of one name get a row each. Frames with
+no symbol share one row for each module.
+
+## diagnose
+
+Says which module code perf leaves [unknown] or misnames, why, and the command
+that mends it. With *--perf* it counts samples; without, the functions of the
+loaded modules that are at risk. The table groups the findings by cause and
+shows the ten worst of each. Other formats, and *--columns*, give every finding.
+
+## export
+
+Describes the named modules, or all that are loaded, to another tool. _FORMAT_
+is one of:
+
+*gdb*
+	An *add-symbol-file* command for each module, for gdb's *source*. Freed
+	and unplaced sections are parked at unmapped addresses. gdb reads no
+	compressed module, so those are unpacked into *--output-dir*.
+
+*kallsyms*
+	For *perf report --kallsyms* _FILE_ *--symfs* _EMPTY_DIR_. The empty
+	folder matters: perf prefers any module file that it can reach.
+
+*proc-modules*
+	With *kallsyms*, for *perf kvm --guestmodules --guestkallsyms*.
+
+*guestmount*
+	The tree for *perf kvm --guestmount*, under *--output-dir*, for
+	*--guest*=_PID_.
+
+## snapshot
+
+Saves what later analysis needs in _DIR_, as a root for *--root*; with *--perf*,
+only what that recording needs. _DIR_ must be new or empty. Only its owner can
+read it, since it reveals kernel addresses.
+
+## verify
+
+Computes the layout without the kernel's section addresses, and compares it with
+sysfs or kallsyms. The table is a whole bug report: version, release,
+architecture, evidence, traits, counts and each section that differs. Other
+formats, and *--columns*, give only those sections.
+
+## help
+
+Lists the commands, or explains one, as *--help* does.
+
+# INPUTS
+
+Every command takes these. With none, it examines the running system, whose
+kernel may show its addresses only to root.
+
+*--root* _DIR_
+	The system to examine: a snapshot, sosreport, mounted guest image or
+	sysroot. See *FILES*. Absolute symbolic links stay inside it, and nothing
+	of the host's /proc, /sys, /lib/modules or modprobe.d is used.
+
+*--proc-modules* _FILE_, *--kallsyms* _FILE_
+	Saved copies of /proc/modules and /proc/kallsyms.
+
+*--perf* _FILE_
+	A recording, which gives module bases, build IDs, the release and BPF
+	code. *-* is standard input, which then cannot also supply text.
+
+*--guest*[=_PID_]
+	Picks a guest in the recording, by the ID of its process on the host.
+
+*--load* _FILE_@_ADDRESS_
+	One module file at a base. Repeatable.
+
+*--module-dir* _DIR_, *--debug-dir* _DIR_
+	More places to look for module and debug files. They need no depmod
+	index. Repeatable.
+
+*--release* _VERSION_
+	The kernel release, when the inputs do not say and the root holds several.
+
+*--vmlinux* _FILE_
+	The symbols of the kernel image, as ELF or System.map. They are moved by
+	the KASLR offset that the other inputs show.
+
+*--trait* _NAME_=_VALUE_
+	States a fact about the kernel's loader that the inputs do not reveal.
+	Repeatable. The traits are listed in doc/layout.md.
+
+*--debuginfod*
+	Fetches missing debug files from the servers in *DEBUGINFOD_URLS*.
+	Without this option, nothing touches the network.
+
+Inputs may come from different boots. A root's proc and sys are used beside a
+recording, a saved list or a log only if they agree with it on the bases that
+both know. A file whose build ID differs from the loaded module's is not used.
+
+# OPTIONS
+
+*--format* _FORMAT_
+	*table* (the default), *tsv* or *json*; see *OUTPUT*. Also *svg* for
+	*map*, and *folded* for *samples*.
+
+*-o*, *--columns* _COLUMN_,...
+	Prints just these columns, in this order. Naming *source_file* or
+	*source_line* implies *--lines*; naming *inlines* implies *--inlines*.
+
+*--return-address*
+	For *resolve*: takes each address as a caller's frame. It looks up the
+	byte before and prints the true offset, which may equal the size. If that
+	byte is in no function, it looks up the address itself.
+
+*--lines*
+	For *resolve*, *samples* and *annotate*: adds the source file and line.
+
+*--inlines*
+	Likewise, and adds the chain of inlined functions.
+
+*--demangle*
+	For *resolve*, *samples*, *annotate* and *report*: demangles Rust names.
+
+*--replace*
+	For *annotate*: also mends names that perf got wrong.
+
+*--by* *symbol*|*section*|*module*
+	For *report*: what a row stands for; *symbol* by default.
+
+*--event* _NAME_
+	For *samples* and *report*: only the samples of this event.
+
+*--perf-version* _VERSION_
+	For *diagnose*: the perf to model, such as 6.1. By default, the one that
+	made the recording, or else the kernel's release.
+
+*--output-dir* _DIR_
+	For *export*: where to put the files that go with the text.
+
+*-h*, *--help*
+	Shows the help of the program or of a command.
+
+*-V*, *--version*
+	Shows the version.
+
+# OUTPUT
+
+*table*
+	Aligned, with a header and the handiest columns. It is for people, and
+	may change. In a long table, columns may widen on the way.
+
+*tsv*
+	No header, one tab between fields, and all columns in the order below.
+
+*json*
+	An object a line, with all columns.
+
+Addresses, sizes and offsets are lower-case hex with 0x, and strings in JSON.
+Counts, IDs, lines, times and percentages are decimal, and numbers in JSON. A
+missing value is *-*, or *null*. Later versions may add columns at the end.
+
+In names and messages, each byte of a control character or of invalid UTF-8 is
+shown as \\x_NN_. tsv also doubles a backslash. JSON has its own \\u_NNNN_ for
+control characters, and folded stacks have \\x3b for a semicolon.
+
+Messages go to standard error, as does the progress of a long run if that is a
+terminal.
+
+# COLUMNS
+
+## Columns of map
+
+*module*
+	The module's name, with underscores.
+
+*section*
+	The section's name.
+
+*start*, *end*
+	Its addresses; *end* is exclusive. Missing unless *state* is *resident*.
+
+*size*
+	Its size in memory.
+
+*region*
+	*text*, *rodata*, *ro_after_init*, *data*, *init_text*, *init_rodata*,
+	*init_data* or *percpu*.
+
+*offset*
+	From the start of the region. It needs no base.
+
+*file_offset*
+	From the start of the unpacked file.
+
+*shares_text*
+	*yes* if address minus file offset is the same as for *.text*, so that
+	one mapping serves both; otherwise *no*.
+
+*state*
+	*resident*, *freed* (init of a live module) or *unplaced*.
+
+*basis*
+	See *BASIS*.
+
+*module_file*
+	The file that was used.
+
+## Columns of resolve
+
+*input*
+	The query.
+
+*address*
+	The address that it stands for.
+
+*status*
+	See *STATUS*.
+
+*module*
+	As for *map*; *vmlinux* for the kernel image; *bpf* and the like for
+	generated code.
+
+*section*, *section_offset*
+	The section, and the distance from its start.
+
+*symbol*, *offset*, *size*
+	The nearest symbol at or below the address, the distance from it, and its
+	size. Inner labels count and mapping symbols do not. No symbol reaches
+	past the end of a function or section. Among aliases it is the one that
+	the kernel prints, but the real name comes before *init_module* and
+	*cleanup_module*.
+
+*basis*
+	See *BASIS*.
+
+*reason*
+	The cause of a status other than *ok*, and what to do next.
+
+*source_file*, *source_line*
+	The innermost source position. Filled with *--lines*.
+
+*inlines*
+	Present only with *--inlines*. Each level from the innermost out, as
+	"_function_ at _file_:_line_ <- ...". In JSON, an array of objects with
+	*function*, *file* and *line*.
+
+## Columns of samples
+
+*sample*
+	The sample's position among all of the recording's, from 0.
+
+*depth*
+	0 for the sampled address, 1 for its caller, and so on.
+
+*time*
+	In seconds, with nine decimals.
+
+*cpu*, *comm*, *pid*, *tid*
+	Where the sample was taken, and in which thread.
+
+*event*, *period*
+	The event, and how much of it the sample stands for.
+
+Those of *resolve* follow, from *address* on.
+
+## Columns of report
+
+*event*
+	The event's name.
+
+*self*, *total*
+	The period of the samples taken in this place, and of those that have it
+	anywhere on their stack. Both are percentages of the period of all the
+	event's samples, user ones included. A recursive sample counts once.
+
+*self_samples*, *total_samples*
+	The same two, as numbers of samples.
+
+*module*, *section*, *symbol*
+	The place. What is finer than *--by* is missing.
+
+## Columns of diagnose
+
+*cause*
+	*outside-mapping*, *shifted-text*, *compression*, *missing-file*,
+	*wrong-file*, *hidden-addresses*, *loaded-late* or *generated-code*.
+
+*effect*
+	*unknown* or *misnamed*.
+
+*module*, *section*
+	The code in question.
+
+*share*, *affected*
+	The samples that have a frame there, as a percentage of all and as a
+	number. With no recording, the functions.
+
+*sampled*
+	The samples whose innermost frame is there. Missing with no recording.
+
+*remedy*
+	The command that mends it.
+
+## Columns of verify
+
+*module*, *section*
+	The section that differs.
+
+*computed*, *observed*
+	Its address as computed, and as the kernel gives it.
+
+*difference*
+	Observed minus computed, in hex with a sign.
+
+*basis*
+	That of the computed address.
+
+*explanation*
+	The *--trait* options that would make the two agree, if any would.
+
+# STATUS
+
+*ok*
+	The symbol is known.
+
+*no-symbol*
+	The section is known, but this is padding, a PLT or a stripped file.
+
+*no-file*
+	The module's file was not found or could not be used. Try *--module-dir*.
+
+*wrong-file*
+	The file's build ID, or a function's size, differs from the input's.
+	Point *--module-dir* at the build that was loaded.
+
+*no-base*
+	The kernel hid its addresses. Read them as root, or lower
+	kernel.kptr_restrict.
+
+*ambiguous*
+	Two functions have that name. Give the /_SIZE_ or the address.
+
+*unmapped*
+	Nothing known lies at that address.
+
+*invalid*
+	The query has none of the three forms.
+
+# BASIS
+
+*observed*
+	The kernel said so.
+
+*computed*
+	It follows from the file and the base.
+
+*assumed*
+	It also depends on a kernel option or CPU that the inputs do not reveal.
+	The usual case was taken, and a message says how to settle it.
+
+A wrong answer that is *observed* or *computed* is a bug. Please report it with
+the output of *kmodmap verify*.
+
+# EXIT STATUS
+
+*0*
+	Done.
+
+*1*
+	*resolve* gave a status other than *ok*, or *verify* found a difference.
+
+*2*
+	Bad usage, unusable input, a failed write or too little memory. This
+	includes a module named to *map* or *export* that could not be used (the
+	others are still printed), and *verify* with nothing to compare.
+
+A closed pipe ends the program without a message.
+
+# ENVIRONMENT
+
+*DEBUGINFOD_URLS*
+	The servers for *--debuginfod*. See *debuginfod-client-config*(7) for the
+	other variables that then apply.
+
+*PERF_BUILDID_DIR*
+	perf's build ID cache, which is searched for a recording's module files.
+	By default it is *$HOME*/.debug.
+
+# FILES
+
+Whichever of these exist under the root are used:
+
+```
+proc/{modules,kallsyms,cpuinfo,cmdline,sys/kernel/osrelease}
+sys/module/*/{sections,notes}
+[usr/]lib/modules/RELEASE
+usr/lib/debug
+boot/{config,System.map}-RELEASE
+```
+
+# EXAMPLES
+
+Name the frames that perf leaves [unknown]:
+
+```
+perf script | kmodmap annotate --perf perf.data
+```
+
+Find the source line of a frame in an oops:
+
+```
+kmodmap resolve --lines 'svm_vcpu_enter_exit+0x29 [kvm_amd]'
+```
+
+Give gdb a guest's modules, from its files and its /proc/modules:
+
+```
+kmodmap export gdb --root guest --proc-modules modules.txt \\
+	--output-dir unpacked > modules.gdb
+```
+
+# SEE ALSO
+
+*libkmodmap*(3), *perf-report*(1), *perf-script*(1), *perf-kvm*(1), *gdb*(1)
