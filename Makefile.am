@@ -10,8 +10,8 @@ check_PROGRAMS =
 
 # The library's insides, which the unit tests link to as well.
 noinst_LTLIBRARIES = libinternal.la
-libinternal_la_SOURCES = src/include/kmodmap.h
-libinternal_la_LIBADD = $(DEPS_LIBS)
+libinternal_la_SOURCES =
+libinternal_la_LIBADD = $(DEPS_LIBS) $(DEMANGLE_LIBS)
 
 # What a unit test links to. Each folder lists its own in its local.mk.
 LDADD = libinternal.la $(CMOCKA_LIBS)
@@ -26,4 +26,13 @@ include src/locate/local.mk
 include src/arch/local.mk
 include src/layout/local.mk
 include src/dwarf/local.mk
+include src/space/local.mk
+include src/machine/local.mk
+include src/lookup/local.mk
+include src/analysis/local.mk
+include src/annotate/local.mk
+include src/diagnose/local.mk
+include src/export/local.mk
+include src/api/local.mk
 include tests/support/local.mk
+include tests/local.mk

@@ -2,4 +2,6 @@
 libinternal_la_SOURCES += \
 	src/elf/contents.c \
 	src/elf/object.c \
-	src/elf/object.h
+	src/elf/object.h \
+	src/elf/symbols.c \
+	src/elf/symbols.h

@@ -244,6 +244,7 @@ int kallsyms_read(int fd, const char *name, const struct log *log, struct kallsy
 void kallsyms_release(struct kallsyms *table)
 {
 	free(table->symbols.items);
+	table_release(&table->by_name);
 	arena_release(&table->strings);
 	*table = (struct kallsyms){};
 }

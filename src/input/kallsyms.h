@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "base/array.h"
 #include "base/log.h"
+#include "base/table.h"
 #include "base/text.h"
 #include "input/lines.h"
 
@@ -20,6 +21,8 @@ struct kallsyms {
 	ARRAY(struct kallsym) symbols; /* by address, then order; none at address 0 */
 	bool hidden; /* there were symbols, but every address was 0 or (null) */
 	struct arena strings;
+	struct table by_name; /* built by kallsyms_named() */
+	const struct kallsym **namesakes;
 };
 
 /*
@@ -29,6 +32,24 @@ struct kallsyms {
 int kallsyms_read(int fd, const char *name, const struct log *log, struct kallsyms *table,
 		  struct error *error);
 void kallsyms_release(struct kallsyms *table);
+
+/* One symbol of a name, or NULL; then the next of that name. The symbols must no longer move. */
+int kallsyms_named(struct kallsyms *table, const char *name, const struct kallsym **ret);
+const struct kallsym *kallsyms_namesake(const struct kallsyms *table, const struct kallsym *symbol);
+
+/* The address of a symbol of the kernel image, or 0. */
+uint64_t kallsyms_image_address(const struct kallsyms *table, const char *name);
+
+static inline bool kallsym_is_code(const struct kallsym *symbol)
+{
+	return (symbol->type | 0x20) == 't' || (symbol->type | 0x20) == 'w';
+}
+
+/* Names in brackets that are no modules. */
+static inline bool is_generated_owner(const char *owner)
+{
+	return streq(owner, "bpf") || starts_with(owner, "__builtin__");
+}
 
 /* The assembler's own marks, such as $x and .L1, which name nothing. */
 static inline bool is_mapping_symbol(const char *name)

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 libinternal_la_SOURCES += \
+	src/input/kallsyms-names.c \
 	src/input/kallsyms.c \
 	src/input/kallsyms.h \
 	src/input/lines.c \

@@ -149,7 +149,8 @@ static void conclude(const struct search *search, const struct finder *finder)
 	}
 	if (search->best == VERDICT_OTHER_BUILD)
 		found->status = KMODMAP_STATUS_WRONG_FILE;
-	if (search->best == VERDICT_NONE)
+	found->absent = search->best == VERDICT_NONE;
+	if (found->absent)
 		describe_absence(finder, wanted->name, &found->reason);
 	error_set(&found->reason, "%s; %s", found->reason.message,
 		  wanted->file ?

@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 libinternal_la_SOURCES += \
 	src/target/root.c \
-	src/target/root.h
+	src/target/root.h \
+	src/target/sysfs.c \
+	src/target/sysfs.h
 
 if HAVE_CMOCKA
 check_PROGRAMS += tests/unit/target/root

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "base/cleanup.h"
+#include "base/limits.h"
 #include "base/text.h"
 
 #define MAX_LINKS 40
@@ -97,6 +98,28 @@ int root_resolve(const char *root, struct host_path *path, const char *format, .
 	if (!walk.length)
 		memcpy(path->text, "/", 2);
 	return err;
+}
+
+int root_read(const char *root, struct buffer *contents, const char *format, ...)
+{
+	char inside[PATH_MAX];
+	struct host_path path;
+	struct error ignored;
+	va_list args;
+
+	va_start(args, format);
+	int length = vsnprintf(inside, sizeof(inside), format, args);
+	va_end(args);
+
+	buffer_clear(contents);
+	if (length < 0 || length >= PATH_MAX || root_resolve(root, &path, "%s", inside))
+		return 0;
+
+	int err = file_read(path.text, LIMIT_SMALL_FILE, contents, &ignored);
+
+	if (err)
+		buffer_clear(contents);
+	return err == -ENOMEM ? err : 0;
 }
 
 static int compare_names(const void *a, const void *b)

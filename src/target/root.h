@@ -20,5 +20,11 @@ struct host_path {
  */
 int root_resolve(const char *root, struct host_path *path, const char *format, ...) PRINTF_LIKE(3);
 
+/*
+ * Replaces @contents by a small file inside @root, or by nothing if that is absent or unreadable.
+ * Returns 0 or -ENOMEM.
+ */
+int root_read(const char *root, struct buffer *contents, const char *format, ...) PRINTF_LIKE(3);
+
 /* The names in a directory, sorted, without "." and "..". They live in @arena. */
 int list_directory(const char *path, struct arena *arena, string_array *names);

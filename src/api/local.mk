@@ -1,0 +1,15 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+lib_LTLIBRARIES = libkmodmap.la
+include_HEADERS = src/include/kmodmap.h
+libkmodmap_la_SOURCES = \
+	src/api/context.c \
+	src/api/context.h \
+	src/api/diagnose.c \
+	src/api/export.c \
+	src/api/resolve.c \
+	src/api/sections.c \
+	src/api/text.c
+libkmodmap_la_LIBADD = libinternal.la
+libkmodmap_la_LDFLAGS = -version-info 1:0:0 -Wl,--version-script=$(srcdir)/src/api/libkmodmap.sym
+EXTRA_libkmodmap_la_DEPENDENCIES = src/api/libkmodmap.sym
+EXTRA_DIST += src/api/libkmodmap.sym

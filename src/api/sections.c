@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* The public calls that ask about the layout as a whole. */
+#include "analysis/sections.h"
+#include "analysis/verify.h"
+#include "api/context.h"
+
+int kmodmap_sections(struct kmodmap *map, const char *const *modules,
+		     const struct kmodmap_section *const **sections)
+{
+	int err = context_open_for_list(map);
+
+	return context_result(map, err	 ?:
+					   sections_list(map->machine, modules, &map->list,
+							 sections, &map->error));
+}
+
+int kmodmap_verify(struct kmodmap *map, const struct kmodmap_verdict **verdict)
+{
+	int err = context_open_for_list(map);
+
+	return context_result(map,
+			      err ?: verify_layout(map->machine, &map->list, verdict, &map->error));
+}

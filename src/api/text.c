@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* The public calls that read text: lists of queries, and traces. */
+#include "api/context.h"
+
+struct kmodmap_text {
+	struct kmodmap *map;
+	char *name;
+	struct line_reader *reader;
+};
+
+int kmodmap_text_new(struct kmodmap *map, int fd, const char *name, struct kmodmap_text **ret)
+{
+	struct kmodmap_text *text = calloc(1, sizeof(*text));
+	int err = text ? context_open(map) : -ENOMEM;
+
+	if (!err) {
+		text->map = map;
+		text->name = strdup(name);
+		err = text->name ? line_reader_new(fd, text->name, &text->reader) : -ENOMEM;
+	}
+	if (err)
+		kmodmap_text_free(TAKE(text));
+	*ret = text;
+	return context_result(map, err);
+}
+
+void kmodmap_text_free(struct kmodmap_text *text)
+{
+	if (!text)
+		return;
+	line_reader_free(text->reader);
+	free(text->name);
+	free(text);
+}
+
+void kmodmap_text_set_flush(struct kmodmap_text *text, void (*flush)(void *data), void *data)
+{
+	line_reader_set_flush(text->reader, flush, data);
+}
+
+int kmodmap_text_resolve(struct kmodmap_text *text, unsigned int flags, const char **query,
+			 const struct kmodmap_answer **answer)
+{
+	struct kmodmap *map = text->map;
+	struct line line;
+	int result;
+
+	while ((result = line_reader_next_entry(text->reader, &line, &map->error)) > 0) {
+		/* Whatever follows a NUL would go unread, so the line must not pass for a query. */
+		if (strlen(line.text) < line.length)
+			line.text[strlen(line.text)] = '?';
+
+		int err = kmodmap_resolve(map, line.text, flags, answer);
+
+		*query = line.text;
+		if (err || (*answer)->status != KMODMAP_STATUS_INVALID ||
+		    !line_is_chatter(line.text))
+			return err ?: 1;
+	}
+	return context_result(map, result);
+}
+
+int kmodmap_text_annotate(struct kmodmap_text *text, unsigned int flags, const char **line,
+			  size_t *length)
+{
+	(void)text, (void)flags, (void)line, (void)length;
+	return -ENOSYS;
+}

@@ -1,0 +1,280 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* From an address to its spot, reading no more of the inputs than that takes. */
+#include "lookup/spot.h"
+#include "machine/kallsyms.h"
+#include "machine/recording.h"
+
+/* How far from its base a module is taken to reach when its size is missing or absurd. */
+#define LARGEST_MODULE ((uint64_t)256 << 20)
+
+static const struct claim *claim_at(const struct machine *machine, uint64_t address)
+{
+	return (const struct claim *)space_find(&machine->space, address);
+}
+
+static bool in_section(const struct machine *machine, uint64_t address)
+{
+	const struct claim *claim = claim_at(machine, address);
+
+	return claim && claim->kind == CLAIM_SECTION;
+}
+
+static uint64_t listed_reach(const struct module *module)
+{
+	return MIN(module->size ?: LARGEST_MODULE, LARGEST_MODULE);
+}
+
+/* Enters the module whose base is next below @address, if it is within reach. */
+static int enter_by_base(struct machine *machine, uint64_t address, bool trust_size)
+{
+	struct module *module;
+	int err = machine_module_below(machine, address, &module);
+
+	if (err || !module ||
+	    address - module->base >= (trust_size ? listed_reach(module) : LARGEST_MODULE))
+		return err;
+	return module_enter(machine, module);
+}
+
+/* An s390 recording gives the address of .text, and the module's GOT and PLT lie before it. */
+static int enter_by_recorded_text(struct machine *machine, uint64_t address)
+{
+	struct module *module;
+	int err = machine_module_below(machine, address | (SMALLEST_PAGE - 1), &module);
+
+	return err || !module || !module->base_may_be_text ? err : module_enter(machine, module);
+}
+
+static int enter_by_sysfs(struct machine *machine, uint64_t address)
+{
+	struct foothold nearest;
+	int err = machine_sysfs_below(machine, address, &nearest);
+
+	if (err || !nearest.module || address - nearest.address >= LARGEST_MODULE)
+		return err;
+	return module_enter(machine, nearest.module);
+}
+
+/* Enters whatever may own @address, the cheapest first. */
+static int enter_candidates(struct machine *machine, uint64_t address, struct error *error)
+{
+	int err = in_section(machine, address) ? 0 : enter_by_base(machine, address, true);
+
+	if (err || in_section(machine, address))
+		return err;
+	err = recording_enter_all_code(machine, error) ?: machine_read_image(machine, error);
+
+	const struct claim *claim = claim_at(machine, address);
+
+	if (err || (claim && (claim->kind != CLAIM_SYMBOLS || !claim->module)))
+		return err;
+	if (claim)
+		err = module_enter(machine, claim->module);
+	if (err || in_section(machine, address))
+		return err;
+
+	err = machine_find_all_modules(machine) ?: enter_by_sysfs(machine, address);
+	if (!err && !claim_at(machine, address))
+		err = enter_by_base(machine, address, false);
+	return err ?: enter_by_recorded_text(machine, address);
+}
+
+static struct spot in_module(struct module *module, enum kmodmap_status status, const char *reason)
+{
+	struct spot spot = spot_without_answer(status, reason);
+
+	spot.module = module;
+	spot.answer.module = module->name;
+	return spot;
+}
+
+static const char *why_unmapped(const struct machine *machine)
+{
+	if (!machine->modules.count)
+		return "no symbol covers it, and no module is known; " NAME_THE_MODULES;
+	if (!machine->kallsyms.symbols.count)
+		return "in no module's known sections; for the kernel image, BPF code or module "
+		       "data, add --kallsyms or a --root with sysfs";
+	return "nothing is loaded there; check that the address and the inputs are of one boot";
+}
+
+static int explain_miss(struct machine *machine, uint64_t address, struct spot *spot)
+{
+	struct module *below;
+	struct foothold shown;
+
+	if (machine_module_below(machine, address, &below) ||
+	    machine_sysfs_below(machine, address, &shown))
+		return -ENOMEM;
+
+	if (shown.module && shown.module->status != KMODMAP_STATUS_OK &&
+	    (!below || shown.address >= below->base) &&
+	    address - shown.address < listed_reach(shown.module))
+		*spot = in_module(shown.module, shown.module->status, shown.module->reason);
+	else if (below && below->status != KMODMAP_STATUS_OK &&
+		 address - below->base < listed_reach(below))
+		*spot = in_module(below, below->status, below->reason);
+	else if (below && below->status == KMODMAP_STATUS_OK &&
+		 address - below->base < below->layout.region_size[KMODMAP_REGION_TEXT])
+		*spot = in_module(below, KMODMAP_STATUS_NO_SYMBOL,
+				  "padding or the loader's stubs, outside any section; look at the "
+				  "calling frame");
+	else if (machine->hidden)
+		*spot = spot_without_answer(KMODMAP_STATUS_NO_BASE, HIDDEN_ADDRESSES);
+	else if (!machine->has_list && !machine->space.pieces.count && !machine->modules.count)
+		*spot = spot_without_answer(
+			KMODMAP_STATUS_NO_BASE,
+			"nothing says where modules are loaded; " NAME_THE_MODULES);
+	else
+		*spot = spot_without_answer(KMODMAP_STATUS_UNMAPPED, why_unmapped(machine));
+	return 0;
+}
+
+/* kallsyms speaks only where nothing better does. */
+static bool is_overruled(const struct machine *machine, const struct claim *claim)
+{
+	if (claim->module)
+		return claim->module->status == KMODMAP_STATUS_OK || claim->module->replaced ||
+		       claim->module != machine_find_module(machine, claim->module->name);
+	if (streq(claim->owner, KERNEL_IMAGE_NAME))
+		return machine->image != NULL;
+	return machine->recording && recording_knows_bpf(machine->recording) &&
+	       streq(claim->owner, "bpf");
+}
+
+static struct spot in_symbols(const struct machine *machine, const struct claim *claim,
+			      uint64_t address)
+{
+	struct spot spot = spot_without_answer(KMODMAP_STATUS_OK, NULL);
+	const struct kallsym *symbol = kallsyms_symbol_at(claim, address, &spot.answer.size);
+	bool comes_and_goes = symbol->owner && !claim->module;
+
+	spot.module = claim->module;
+	spot.code = kallsym_is_code(symbol);
+	spot.answer.module = claim->owner;
+	spot.answer.symbol = symbol->name;
+	spot.answer.offset = address - symbol->address;
+	/* kallsyms is not of a recording's own time. */
+	spot.answer.basis = comes_and_goes && machine->recording ? KMODMAP_BASIS_ASSUMED :
+								   claim->basis;
+	return spot;
+}
+
+static struct spot in_generated_code(const struct machine *machine, const struct claim *claim,
+				     uint64_t address)
+{
+	struct spot spot = spot_without_answer(KMODMAP_STATUS_OK, NULL);
+
+	spot.answer.module = claim->owner;
+	if (recording_rival(machine->recording, claim, address)) {
+		spot.answer.status = KMODMAP_STATUS_AMBIGUOUS;
+		spot.answer.reason =
+			"several programs held this address in turn; `kmodmap samples` "
+			"gives each sample its own";
+		return spot;
+	}
+	spot.code = true;
+	spot.answer.symbol = claim->name;
+	spot.answer.offset = address - claim->range.start;
+	spot.answer.size = claim->range.end - claim->range.start;
+	spot.answer.basis = claim->basis;
+	return spot;
+}
+
+static int describe(struct machine *machine, uint64_t address, struct spot *spot,
+		    struct error *error)
+{
+	const struct claim *claim = claim_at(machine, address);
+
+	if (!claim || (claim->kind == CLAIM_SYMBOLS && is_overruled(machine, claim)))
+		return explain_miss(machine, address, spot);
+
+	switch (claim->kind) {
+	case CLAIM_SECTION:
+		return spot_in_section(claim->module, claim->section, address - claim->range.start,
+				       spot, error);
+	case CLAIM_SYMBOLS:
+		*spot = in_symbols(machine, claim, address);
+		break;
+	case CLAIM_GENERATED:
+		*spot = in_generated_code(machine, claim, address);
+		break;
+	case CLAIM_IMAGE:
+		*spot = spot_without_answer(
+			KMODMAP_STATUS_NO_FILE,
+			"in the kernel image; name its symbols with --kallsyms or "
+			"--vmlinux");
+		spot->answer.module = claim->owner;
+		break;
+	}
+	return 0;
+}
+
+static int find(struct machine *machine, uint64_t address, struct spot *spot, struct error *error)
+{
+	int err = enter_candidates(machine, address, error) ?:
+							      describe(machine, address, spot, error);
+
+	spot->answer.address = address;
+	return err;
+}
+
+static bool is_function(const struct spot *spot)
+{
+	return spot->answer.status == KMODMAP_STATUS_OK && spot->code;
+}
+
+static int find_return(struct machine *machine, uint64_t address, struct spot *spot,
+		       struct error *error)
+{
+	int err = find(machine, address - 1, spot, error);
+
+	if (err || !is_function(spot))
+		return err ?: find(machine, address, spot, error);
+	spot_step_over_call(spot);
+	return 0;
+}
+
+/* With pointer authentication, arm64 signs the bits above its address size, all but bit 55. */
+static int find_signed(struct machine *machine, uint64_t address, struct spot *spot,
+		       struct error *error)
+{
+	static const unsigned int address_sizes[] = { 52, 48, 47, 42, 39, 36 };
+
+	if (!(address >> 55 & 1) || address >> 48 == 0xffff)
+		return 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(address_sizes); i++) {
+		struct spot plain;
+		int err = find_return(machine, address | UINT64_MAX << address_sizes[i], &plain,
+				      error);
+
+		if (err)
+			return err;
+
+		const struct object *file = plain.module ? plain.module->object : NULL;
+
+		if (is_function(&plain) &&
+		    (file ? file->machine : machine->elf_machine) == EM_AARCH64) {
+			*spot = plain;
+			spot->answer.address = address;
+			spot->answer.basis = KMODMAP_BASIS_ASSUMED;
+			spot->answer.reason = "taken to be signed by pointer authentication";
+			break;
+		}
+	}
+	return 0;
+}
+
+int spot_at_address(struct machine *machine, uint64_t address, bool returning, struct spot *spot,
+		    struct error *error)
+{
+	if (!returning || !address)
+		return find(machine, address, spot, error);
+
+	int err = find_return(machine, address, spot, error);
+
+	if (err || spot->answer.status != KMODMAP_STATUS_UNMAPPED)
+		return err;
+	return find_signed(machine, address, spot, error);
+}

@@ -1,0 +1,12 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+libinternal_la_SOURCES += \
+	src/lookup/by-address.c \
+	src/lookup/by-name.c \
+	src/lookup/demangle.c \
+	src/lookup/demangle.h \
+	src/lookup/oops-size.c \
+	src/lookup/oops-size.h \
+	src/lookup/resolver.c \
+	src/lookup/resolver.h \
+	src/lookup/spot.c \
+	src/lookup/spot.h

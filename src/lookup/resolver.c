@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "lookup/resolver.h"
+
+#include "lookup/demangle.h"
+
+/* Profiles hit the same few thousand addresses again and again. */
+#define CACHE_BITS 15
+
+struct cached_spot {
+	uint64_t epoch; /* the machine's, plus 1 so that a zeroed entry is stale */
+	unsigned int flags;
+	struct spot spot;
+};
+
+struct resolver {
+	struct machine *machine;
+	struct spot spot; /* the last answer that is not in the cache */
+	struct error reason;
+	ARRAY(struct kmodmap_source) demangled_sources;
+	struct demangler demangler;
+	bool image_told;
+	struct cached_spot cache[1 << CACHE_BITS];
+};
+
+int resolver_new(struct machine *machine, struct resolver **ret)
+{
+	*ret = calloc(1, sizeof(**ret));
+	if (!*ret)
+		return -ENOMEM;
+	(*ret)->machine = machine;
+	return 0;
+}
+
+void resolver_free(struct resolver *resolver)
+{
+	if (!resolver)
+		return;
+	demangler_release(&resolver->demangler);
+	free(resolver->demangled_sources.items);
+	free(resolver);
+}
+
+/* Not every output has a reason column, so each cause is also told once. */
+static void tell_causes(struct resolver *resolver, const struct spot *spot)
+{
+	struct machine *machine = resolver->machine;
+	struct module *module = spot->module;
+
+	if (spot->answer.status == KMODMAP_STATUS_NO_BASE)
+		machine_tell_hidden(machine);
+	if (!module)
+		return;
+	/* A file that is merely absent is no loss where kallsyms gives the name. */
+	if (spot->answer.status != KMODMAP_STATUS_OK || !module->file_absent)
+		module_complain(machine, module);
+	if (spot->section && spot->answer.basis == KMODMAP_BASIS_ASSUMED)
+		machine_tell_doubts(machine, module,
+				    spot->code && module->layout.code_doubts ?
+					    module->layout.code_doubts :
+					    module->layout.doubts);
+}
+
+static int finish(struct resolver *resolver, struct spot *spot, unsigned int flags)
+{
+	tell_causes(resolver, spot);
+	if (!(flags & KMODMAP_DEMANGLE) || !spot->answer.symbol)
+		return 0;
+	return demangle(&resolver->demangler, &spot->answer.symbol);
+}
+
+static int demangle_sources(struct resolver *resolver, const struct kmodmap_source **first)
+{
+	typeof(resolver->demangled_sources) *copies = &resolver->demangled_sources;
+
+	copies->count = 0;
+	for (const struct kmodmap_source *source = *first; source; source = source->caller)
+		if (array_push(copies, *source))
+			return -ENOMEM;
+
+	array_for_each(copy, copies) {
+		copy->caller = copy->caller ? copy + 1 : NULL;
+		if (copy->function && demangle(&resolver->demangler, &copy->function))
+			return -ENOMEM;
+	}
+	*first = copies->count ? copies->items : NULL;
+	return 0;
+}
+
+static int add_source(struct resolver *resolver, struct spot *spot, unsigned int flags)
+{
+	struct kmodmap_answer *answer = &spot->answer;
+
+	if (!(flags & (KMODMAP_LINES | KMODMAP_INLINES)) || !spot->section || !spot->code ||
+	    answer->status != KMODMAP_STATUS_OK)
+		return 0;
+
+	int err = module_source(resolver->machine, spot->module, spot->section,
+				answer->section_offset - spot->after_call, flags & KMODMAP_INLINES,
+				&answer->source);
+
+	return err || !(flags & KMODMAP_DEMANGLE) ? err :
+						    demangle_sources(resolver, &answer->source);
+}
+
+static int fill(struct resolver *resolver, struct cached_spot *entry, uint64_t address,
+		unsigned int flags, struct error *error)
+{
+	struct machine *machine = resolver->machine;
+	int err = spot_at_address(machine, address, flags & KMODMAP_RETURN_ADDRESS, &entry->spot,
+				  error);
+
+	err = err ?: finish(resolver, &entry->spot, flags);
+	entry->flags = flags;
+	entry->epoch = err ? 0 : machine->epoch + 1;
+	return err;
+}
+
+int resolve_address(struct resolver *resolver, uint64_t address, unsigned int flags,
+		    const struct spot **ret, struct error *error)
+{
+	size_t slot =
+		(size_t)((address * 2 + (flags & KMODMAP_RETURN_ADDRESS)) * 0x9e3779b97f4a7c15 >>
+			 (64 - CACHE_BITS));
+	struct cached_spot *entry = &resolver->cache[slot];
+	bool fresh = entry->epoch == resolver->machine->epoch + 1 && entry->flags == flags &&
+		     entry->spot.answer.address == address;
+	int err = fresh ? 0 : fill(resolver, entry, address, flags, error);
+
+	*ret = &entry->spot;
+	return err ?: add_source(resolver, &entry->spot, flags);
+}
+
+int resolve_query(struct resolver *resolver, const struct query *query, unsigned int flags,
+		  const struct spot **ret, struct error *error)
+{
+	if (query->kind == QUERY_ADDRESS)
+		return resolve_address(resolver, query->value, flags, ret, error);
+
+	int err = spot_by_name(resolver->machine, query, flags & KMODMAP_RETURN_ADDRESS,
+			       &resolver->spot, &resolver->reason);
+
+	if (err) {
+		*error = resolver->reason;
+		return err;
+	}
+	*ret = &resolver->spot;
+	return finish(resolver, &resolver->spot, flags) ?:
+		       add_source(resolver, &resolver->spot, flags);
+}
+
+int resolve_text(struct resolver *resolver, const char *text, unsigned int flags,
+		 const struct spot **ret, struct error *error)
+{
+	struct query query;
+
+	if (query_parse(text, &query))
+		return resolve_query(resolver, &query, flags, ret, error);
+
+	resolver->spot = spot_without_answer(
+		KMODMAP_STATUS_INVALID, "not a query; write a hex address, SYMBOL+0xOFF [MODULE] "
+					"or [MODULE]+0xOFF");
+	*ret = &resolver->spot;
+	return 0;
+}

@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "lookup/spot.h"
+
+struct spot spot_without_answer(enum kmodmap_status status, const char *reason)
+{
+	const struct kmodmap_answer answer = {
+		.address = KMODMAP_UNKNOWN,
+		.section_offset = KMODMAP_UNKNOWN,
+		.offset = KMODMAP_UNKNOWN,
+		.size = KMODMAP_UNKNOWN,
+		.status = status,
+		.reason = reason,
+	};
+
+	return (struct spot){ .answer = answer };
+}
+
+static const char *why_nameless(const struct module *module, uint32_t section)
+{
+	const struct placement *place = &module->layout.sections[section];
+
+	if (place->stub)
+		return "a stub that the loader wrote; look at the calling frame";
+	if (!module->symbols.symbols.count)
+		return "the file has no symbols; name an unstripped one with --module-dir";
+	if (place->code)
+		return "padding, or code that has no symbol; disassemble the section at this offset";
+	return "data that has no symbol; dump the section at this offset";
+}
+
+int spot_in_section(struct module *module, uint32_t section, uint64_t offset, struct spot *spot,
+		    struct error *error)
+{
+	const struct placement *place = &module->layout.sections[section];
+	struct kmodmap_answer *answer = &spot->answer;
+	int err = module_read_symbols(module, error);
+
+	if (err)
+		return err;
+
+	*spot = spot_without_answer(KMODMAP_STATUS_OK, NULL);
+	spot->module = module;
+	spot->section = section;
+	spot->code = place->code;
+	spot->symbol = symbol_at(&module->symbols, section, offset);
+	answer->module = module->name;
+	answer->section = module->object->sections[section].name;
+	answer->section_offset = offset;
+	if (module_section_state(module, section) == KMODMAP_STATE_RESIDENT) {
+		answer->address = place->address + offset;
+		answer->basis = place->basis;
+	} else {
+		/* Without an address, the answer rests on the file alone. */
+		answer->basis = module->suspicion ? KMODMAP_BASIS_ASSUMED : KMODMAP_BASIS_COMPUTED;
+	}
+
+	if (!spot->symbol) {
+		answer->status = KMODMAP_STATUS_NO_SYMBOL;
+		answer->reason = why_nameless(module, section);
+		return 0;
+	}
+	answer->symbol = spot->symbol->name;
+	answer->offset = offset - spot->symbol->offset;
+	answer->size = spot->symbol->size;
+	return 0;
+}
+
+static void step(uint64_t *value)
+{
+	*value += *value != KMODMAP_UNKNOWN;
+}
+
+void spot_step_over_call(struct spot *spot)
+{
+	step(&spot->answer.address);
+	step(&spot->answer.section_offset);
+	step(&spot->answer.offset);
+	spot->after_call = true;
+}

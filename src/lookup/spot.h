@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Finding what is at an address or a named place. */
+#pragma once
+
+#include "input/query.h"
+#include "machine/machine.h"
+
+/* An answer, and what is behind it. */
+struct spot {
+	struct kmodmap_answer answer;
+	struct module *module; /* NULL for generated code, and the image as kallsyms has it */
+	const struct symbol *symbol; /* if the answer comes from the module's file */
+	uint32_t section; /* header index; 0 if the answer does not come from a file */
+	bool code;
+	bool after_call; /* the byte before was looked up */
+};
+
+/* With @returning, @address is a return address. */
+int spot_at_address(struct machine *machine, uint64_t address, bool returning, struct spot *spot,
+		    struct error *error);
+
+/* For the other two kinds of query. The reason may point into @reason. */
+int spot_by_name(struct machine *machine, const struct query *query, bool returning,
+		 struct spot *spot, struct error *reason);
+
+/* A byte of a section of a placed module. */
+int spot_in_section(struct module *module, uint32_t section, uint64_t offset, struct spot *spot,
+		    struct error *error);
+
+/* A spot with only a status and its reason. */
+struct spot spot_without_answer(enum kmodmap_status status, const char *reason);
+
+/* Turns a spot for the byte before a return address into one for the address itself. */
+void spot_step_over_call(struct spot *spot);

@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+libinternal_la_SOURCES += \
+	src/machine/boot.c \
+	src/machine/boot.h \
+	src/machine/evidence.c \
+	src/machine/evidence.h \
+	src/machine/image.c \
+	src/machine/kallsyms.c \
+	src/machine/kallsyms.h \
+	src/machine/machine.c \
+	src/machine/machine.h \
+	src/machine/module-contents.c \
+	src/machine/module-enter.c \
+	src/machine/module-file.c \
+	src/machine/module-observe.c \
+	src/machine/module-place.c \
+	src/machine/module.h \
+	src/machine/recording.c \
+	src/machine/recording.h \
+	src/machine/registry.c \
+	src/machine/select.c \
+	src/machine/settings.h \
+	src/machine/system.c \
+	src/machine/system.h \
+	src/machine/warnings.c

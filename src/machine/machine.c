@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "machine/machine.h"
+
+#include "machine/evidence.h"
+#include "machine/recording.h"
+#include "machine/system.h"
+
+int machine_open(const struct settings *settings, struct machine **ret, struct error *error)
+{
+	AUTO(machine_free) struct machine *machine = calloc(1, sizeof(*machine));
+
+	if (!machine)
+		return -ENOMEM;
+	machine->settings = settings;
+	machine->log = &settings->log;
+
+	int err = evidence_gather(machine, error) ?: system_describe(machine, error);
+
+	/* A bad --vmlinux is bad usage, whichever addresses are asked about. */
+	if (!err && settings->vmlinux)
+		err = machine_read_image(machine, error);
+	if (!err)
+		*ret = TAKE(machine);
+	return err;
+}
+
+void module_free(struct module *module)
+{
+	source_index_free(module->source);
+	object_free(module->debug_file);
+	symbols_release(&module->symbols);
+	layout_release(&module->layout);
+	object_free(module->object);
+	free(module->claims.items);
+	free(module->observed);
+	free(module->kallsyms.items);
+	free(module->sysfs.items);
+}
+
+static void free_modules(module_array *modules)
+{
+	array_for_each(module, modules)
+		module_free(*module);
+	free(modules->items);
+}
+
+void machine_free(struct machine *machine)
+{
+	if (!machine)
+		return;
+	space_release(&machine->space);
+	free_modules(&machine->modules);
+	free_modules(&machine->others);
+	table_release(&machine->by_name);
+	free(machine->bases.items);
+	free(machine->sysfs_addresses.items);
+	kallsyms_release(&machine->kallsyms);
+	kallsyms_release(&machine->system_map);
+	recording_free(machine->recording);
+	finder_free(machine->finder);
+	loader_free(machine->loader);
+	loader_free(machine->bare_loader);
+	loader_free(machine->taught_loader);
+	free(machine->debug_dirs.items);
+	buffer_release(&machine->config);
+	arena_release(&machine->arena);
+	free(machine);
+}

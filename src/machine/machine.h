@@ -1,0 +1,144 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/*
+ * The examined system: all that the inputs say about one boot of one kernel, and the address
+ * space that follows from it.
+ */
+#pragma once
+
+#include "input/kallsyms.h"
+#include "locate/finder.h"
+#include "machine/module.h"
+#include "machine/settings.h"
+#include "space/space.h"
+
+#define KERNEL_IMAGE_NAME "vmlinux"
+#define SMALLEST_PAGE 4096
+
+#define HIDDEN_ADDRESSES                                                                     \
+	"the kernel hides its addresses; run as root, or set kernel.kptr_restrict to 0 and " \
+	"kernel.perf_event_paranoid to 1"
+
+#define NAME_THE_MODULES "name them with --proc-modules, --kallsyms, --perf or --load"
+
+/* What owns a range of the address space. */
+struct claim {
+	struct range range; /* first, so that a range is its claim */
+	enum {
+		CLAIM_SECTION, /* of a module, or of the image's ELF file */
+		CLAIM_SYMBOLS, /* one allocation, as far as kallsyms or System.map shows it */
+		CLAIM_GENERATED, /* announced by the recording */
+		CLAIM_IMAGE, /* the kernel image, with nothing to name it */
+	} kind;
+	const char *owner; /* what the module column shows */
+	struct module *module; /* NULL if the owner is no module */
+	enum kmodmap_basis basis;
+	uint32_t section; /* CLAIM_SECTION */
+	const struct kallsyms *symbols; /* CLAIM_SYMBOLS */
+	const char *name; /* CLAIM_GENERATED */
+};
+
+/* A module, at an address that is known to be its own. */
+struct foothold {
+	uint64_t address;
+	struct module *module;
+};
+
+typedef ARRAY(struct foothold) foothold_array;
+typedef ARRAY(struct module *) module_array;
+
+struct machine {
+	const struct settings *settings;
+	const struct log *log;
+	struct arena arena;
+
+	const char *release; /* of the kernel, or NULL */
+	const char *tree; /* the release whose files are used: @release, a guess, or NULL */
+	uint16_t elf_machine; /* the kernel's EM_* value, or 0 */
+	bool root_is_this_boot; /* the root's proc and sys may be used */
+	bool has_list; /* some input says which modules are loaded */
+	bool hidden; /* the addresses in that input, or in kallsyms, are zeros */
+	struct buffer config; /* the kernel's; empty if unknown */
+
+	module_array modules; /* the loaded ones, in input order */
+	module_array others; /* unloaded, replaced, or no module at all */
+	struct table by_name;
+	foothold_array bases; /* sorted on demand */
+	bool bases_sorted;
+	foothold_array sysfs_addresses;
+	bool sysfs_addresses_read;
+
+	struct kallsyms kallsyms; /* of this boot */
+	bool kallsyms_read;
+	bool symbols_entered;
+	struct kallsyms
+		system_map; /* moved to this boot's addresses; used if kallsyms has no image */
+	struct module *image; /* from an ELF --vmlinux */
+	bool image_entered;
+
+	struct recording *recording;
+	struct finder_places places;
+	struct finder *finder;
+	struct loader *loader; /* knows the configuration, the CPU and the user's traits */
+	struct loader *bare_loader; /* knows only the user's traits */
+	struct loader *taught_loader; /* has also learnt from all observed addresses */
+	bool taught; /* @taught_loader stays NULL if there were none */
+	string_array debug_dirs;
+	struct debug_search debug_search;
+	uint32_t doubts_told;
+	bool hidden_told;
+
+	struct space space;
+	uint64_t epoch; /* changes whenever an address may have changed hands */
+};
+
+/* Reads the inputs that say what is loaded where. @settings must outlive the machine. */
+int machine_open(const struct settings *settings, struct machine **ret, struct error *error);
+void machine_free(struct machine *machine);
+DEFINE_AUTO(struct machine *, machine_free)
+
+/* The module of that name, with underscores, or NULL. */
+struct module *machine_find_module(const struct machine *machine, const char *name);
+
+/* Adds a module. One of the same name gives way to it, as after a reload. */
+int machine_add_module(struct machine *machine, const struct listed_module *listed,
+		       enum module_origin origin, struct module **ret);
+
+/* The module of that name, which is added as ORIGIN_UNLOADED if there is none. */
+int machine_get_module(struct machine *machine, const char *name, struct module **ret);
+
+/* Completes machine->modules from kallsyms and sysfs, if no input lists them. */
+int machine_find_all_modules(struct machine *machine);
+
+/*
+ * Places the modules that a NULL-terminated list of names and files asks for, or all loaded ones
+ * for NULL, and appends them to @chosen whatever their status. Warns of each that is not OK, and
+ * returns how many of those the user had named.
+ */
+int machine_select(struct machine *machine, const char *const *names, module_array *chosen,
+		   struct error *error);
+
+/* The highest base, or sysfs address, that is not above @address. The module may be NULL. */
+int machine_module_below(struct machine *machine, uint64_t address, struct module **ret);
+int machine_sysfs_below(struct machine *machine, uint64_t address, struct foothold *ret);
+
+/* The lowest module base above @address, or UINT64_MAX. */
+int machine_base_above(struct machine *machine, uint64_t address, uint64_t *ret);
+
+/* Reads kallsyms, if there is one of this boot, and enters what it shows in the address space. */
+int machine_read_symbols(struct machine *machine);
+
+/* The same, and also the kernel image from --vmlinux, System.map or the recording. */
+int machine_read_image(struct machine *machine, struct error *error);
+
+/* Whether the regions of a module are separate allocations, or may be. */
+bool machine_splits_modules(const struct machine *machine);
+
+/* Whether the configuration is known and sets an option, named without its CONFIG_. */
+bool machine_has_option(const struct machine *machine, const char *option);
+
+/* Warns of what assumed answers rest on, unless the user has heard it. */
+void machine_tell_doubts(struct machine *machine, const struct module *module, uint32_t doubts);
+void machine_tell_all_doubts(struct machine *machine, const module_array *modules);
+
+/* Warns, once, if addresses are hidden. */
+void machine_tell_hidden(struct machine *machine);

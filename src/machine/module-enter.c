@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* Enters a placed module's resident sections in the address space. */
+#include "machine/machine.h"
+
+enum kmodmap_state module_section_state(const struct module *module, uint32_t section)
+{
+	const struct placement *place = &module->layout.sections[section];
+
+	if (region_is_init(place->region) && module->life != MODULE_LOADING &&
+	    module->origin != ORIGIN_UNLOADED)
+		return KMODMAP_STATE_FREED;
+	return place->address ? KMODMAP_STATE_RESIDENT : KMODMAP_STATE_UNPLACED;
+}
+
+static int compare_claims(const void *a, const void *b)
+{
+	return COMPARE(((const struct claim *)a)->range.start,
+		       ((const struct claim *)b)->range.start);
+}
+
+static int list_claims(struct module *module)
+{
+	for (uint32_t i = 1; i < module->object->section_count; i++) {
+		const struct placement *place = &module->layout.sections[i];
+		struct claim claim = {
+			.range = { place->address, add_saturating(place->address, place->size) },
+			.kind = CLAIM_SECTION,
+			.owner = module->name,
+			.module = module,
+			.basis = place->basis,
+			.section = i,
+		};
+
+		if (place->loaded && place->size &&
+		    module_section_state(module, i) == KMODMAP_STATE_RESIDENT &&
+		    array_push(&module->claims, claim))
+			return -ENOMEM;
+	}
+	/* In rising order each insertion is cheap, however many sections there are. */
+	array_sort(&module->claims, compare_claims);
+	return 0;
+}
+
+int module_enter(struct machine *machine, struct module *module)
+{
+	if (module->stage == STAGE_ENTERED)
+		return 0;
+
+	int err = modules_place(machine, &module, 1);
+
+	if (err)
+		return err;
+	module->stage = STAGE_ENTERED;
+	if (module->status == KMODMAP_STATUS_OK)
+		err = list_claims(module);
+	array_for_each(claim, &module->claims)
+		err = err ?: space_insert(&machine->space, &claim->range);
+	return err;
+}
+
+int module_leave(struct machine *machine, struct module *module)
+{
+	int err = 0;
+
+	while (!err && module->claims.count)
+		err = space_remove(&machine->space,
+				   &module->claims.items[--module->claims.count].range);
+	return err;
+}

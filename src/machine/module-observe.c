@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* The true addresses of a module's sections, as far as the kernel shows them. */
+#include "machine/machine.h"
+
+int module_read_sysfs(struct machine *machine, struct module *module)
+{
+	if (module->sysfs_read || !machine->root_is_this_boot || module->origin == ORIGIN_UNLOADED)
+		return 0;
+	module->sysfs_read = true;
+	return sysfs_read_sections(machine->settings->root, module->name, &machine->arena,
+				   &module->sysfs);
+}
+
+static int compare_by_name(const void *name, const void *section)
+{
+	return strcmp(name, ((const struct sysfs_section *)section)->name);
+}
+
+static void observe_sysfs(struct module *module)
+{
+	const struct object *object = module->object;
+
+	for (uint32_t i = 1; i < object->section_count; i++) {
+		const struct sysfs_section *shown =
+			bsearch(object->sections[i].name, module->sysfs.items, module->sysfs.count,
+				sizeof(*shown), compare_by_name);
+
+		if (shown && (object->sections[i].flags & SHF_ALLOC))
+			module->observed[i] = shown->address;
+	}
+}
+
+/* A name that both the file and kallsyms have just once ties a section to an address. */
+struct tie {
+	uint64_t address;
+	struct object_symbol symbol;
+	unsigned int in_kallsyms;
+	unsigned int in_file;
+};
+
+static int find_ties(const struct module *module, struct tie *ties)
+{
+	SCOPED(table_release) struct table by_name = {};
+	const struct object *object = module->object;
+
+	for (size_t i = 0; i < module->kallsyms.count; i++) {
+		const struct kallsym *listed = module->kallsyms.items[i];
+		struct tie *tie = table_get(&by_name, listed->name) ?: &ties[i];
+
+		tie->address = listed->address;
+		tie->in_kallsyms++;
+		if (table_put(&by_name, listed->name, tie))
+			return -ENOMEM;
+	}
+	for (uint32_t i = 1; i < object->symbol_count; i++) {
+		struct object_symbol symbol = object_symbol(object, i);
+		bool defined = symbol.section != OBJECT_NO_SECTION &&
+			       (object->sections[symbol.section].flags & SHF_ALLOC);
+		struct tie *tie = defined ? table_get(&by_name, symbol.name) : NULL;
+
+		if (tie) {
+			tie->symbol = symbol;
+			tie->in_file++;
+		}
+	}
+	return 0;
+}
+
+static int observe_kallsyms(struct machine *machine, struct module *module)
+{
+	AUTO(free) struct tie *ties = calloc(module->kallsyms.count, sizeof(*ties));
+	const struct object *object = module->object;
+
+	if (!ties || find_ties(module, ties))
+		return -ENOMEM;
+
+	for (const struct tie *tie = ties; tie < ties + module->kallsyms.count; tie++) {
+		if (tie->in_kallsyms != 1 || tie->in_file != 1)
+			continue;
+
+		uint64_t start = tie->address - symbol_offset(object, &tie->symbol);
+		uint64_t *known = &module->observed[tie->symbol.section];
+
+		if (*known && *known != start)
+			return module_reject(
+				machine, module, KMODMAP_STATUS_WRONG_FILE,
+				"%s is not the build that is loaded: kallsyms has %s "
+				"elsewhere in %s; name the right file with --module-dir",
+				object->path, tie->symbol.name,
+				object->sections[tie->symbol.section].name);
+		*known = start;
+	}
+	return 0;
+}
+
+int module_observe(struct machine *machine, struct module *module)
+{
+	if (module->origin == ORIGIN_UNLOADED || module->replaced)
+		return 0;
+
+	int err = module_read_sysfs(machine, module);
+
+	if (!err && !module->sysfs.count)
+		err = machine_read_symbols(machine);
+	if (err || (!module->sysfs.count && !module->kallsyms.count))
+		return err;
+
+	module->observed = calloc(module->object->section_count, sizeof(*module->observed));
+	if (!module->observed)
+		return -ENOMEM;
+	if (!module->sysfs.count)
+		return observe_kallsyms(machine, module);
+	observe_sysfs(module);
+	return 0;
+}

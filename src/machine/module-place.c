@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* Lays modules out, with the help of whatever addresses the kernel shows. */
+#include <inttypes.h>
+
+#include "machine/machine.h"
+#include "machine/system.h"
+
+const struct loader *module_loader(const struct machine *machine, const struct module *module)
+{
+	return module->foreign ? machine->bare_loader : machine->loader;
+}
+
+struct layout_request module_request(const struct machine *machine, const struct module *module)
+{
+	return (struct layout_request){
+		.object = module->object,
+		.release = machine->tree,
+		.base = module->base_may_be_text ? 0 : module->base,
+		.observed = module->observed,
+	};
+}
+
+static int lay_out(struct machine *machine, struct module *module, const struct loader *loader)
+{
+	struct layout_request request = module_request(machine, module);
+	struct error cause;
+
+	layout_release(&module->layout);
+	module->layout = (struct layout){};
+
+	int err = layout_compute(loader, &request, &module->layout, &cause);
+
+	if (!err || err == -ENOMEM)
+		return err;
+	return module_reject(machine, module, KMODMAP_STATUS_NO_FILE,
+			     "%s; name a sound copy with --module-dir", cause.message);
+}
+
+static int find_witnesses(struct machine *machine, module_array *witnesses)
+{
+	int err = machine_read_symbols(machine);
+
+	array_for_each(module, &machine->modules) {
+		err = err ?: module_read_sysfs(machine, *module);
+		if (!err && ((*module)->sysfs.count || (*module)->kallsyms.count))
+			err = array_push(witnesses, *module);
+	}
+	return err ?: modules_open(machine, witnesses->items, witnesses->count);
+}
+
+/* Every witness is heard, so that no answer depends on which questions came before it. */
+static int teach_loader(struct machine *machine)
+{
+	SCOPED(array_release) module_array witnesses = {};
+	struct error ignored; /* the traits passed before, and bad files are told of when placed */
+
+	if (machine->taught)
+		return 0;
+	machine->taught = true;
+
+	int err = find_witnesses(machine, &witnesses);
+
+	if (err || !witnesses.count)
+		return err;
+	err = system_new_loader(machine, false, &machine->taught_loader, &ignored);
+
+	array_for_each(entry, &witnesses) {
+		struct layout_request request = module_request(machine, *entry);
+
+		if (!err && (*entry)->status == KMODMAP_STATUS_OK && request.observed &&
+		    !(*entry)->foreign &&
+		    loader_learn(machine->taught_loader, &request, &ignored) == -ENOMEM)
+			err = -ENOMEM;
+	}
+	return err;
+}
+
+/* Other modules' files are opened only where this one's own evidence leaves code in doubt. */
+static bool needs_witnesses(const struct module *module)
+{
+	if (module->status != KMODMAP_STATUS_OK || module->foreign ||
+	    module->origin == ORIGIN_UNLOADED)
+		return false;
+	if (!module->observed)
+		return true;
+
+	for (uint32_t i = 1; i < module->object->section_count; i++) {
+		const struct placement *place = &module->layout.sections[i];
+
+		if (place->loaded && place->size && place->code && !place->stub &&
+		    place->rests_on_traits && !region_is_init(place->region) &&
+		    place->basis != KMODMAP_BASIS_OBSERVED)
+			return true;
+	}
+	return false;
+}
+
+/*
+ * On s390 perf records the address of .text if it can read that, and otherwise the base. A base
+ * is page-aligned, and .text hardly ever.
+ */
+static int settle_recorded_start(struct machine *machine, struct module *module)
+{
+	uint32_t text = object_find_section(module->object, ".text");
+	const struct placement *place = &module->layout.sections[text];
+
+	if (!place->loaded || !place->size ||
+	    (module->base % SMALLEST_PAGE == 0 && place->offset % SMALLEST_PAGE)) {
+		module->base_may_be_text = false;
+		return lay_out(machine, module, module_loader(machine, module));
+	}
+	if (!module->observed)
+		module->observed = calloc(module->object->section_count, sizeof(uint64_t));
+	if (!module->observed)
+		return -ENOMEM;
+	module->observed[text] = module->base;
+
+	int err = lay_out(machine, module, module_loader(machine, module));
+
+	if (!err && module->status == KMODMAP_STATUS_OK) {
+		module->base -= module->layout.sections[text].offset;
+		module->size = add_saturating(module->size, module->layout.sections[text].offset);
+		module->base_may_be_text = false;
+		machine->bases_sorted = false;
+	}
+	return err;
+}
+
+/* With no build ID to go by, a file that does not fit is the only sign of another build. */
+static int check_fit(struct machine *machine, struct module *module)
+{
+	const struct layout *layout = &module->layout;
+	uint64_t text_size = layout->region_size[KMODMAP_REGION_TEXT];
+	uint64_t next_base = UINT64_MAX;
+
+	if (layout->contradicted)
+		log_warning(machine->log,
+			    "%s: the kernel placed its sections by rules that are not known here; "
+			    "`kmodmap verify` shows how",
+			    module->name);
+	if (module->suspicion || layout->code_doubts || !module->base ||
+	    build_id_matches(&module->build_id, &module->object->build_id))
+		return 0;
+	if (machine_base_above(machine, module->base, &next_base))
+		return -ENOMEM;
+
+	uint64_t room = MIN(module->size ?: UINT64_MAX, next_base - module->base);
+
+	if (text_size <= room)
+		return 0;
+	module->suspicion = arena_printf(&machine->arena,
+					 "%s has %#" PRIx64
+					 " bytes of code, but the module has room "
+					 "for %#" PRIx64 "; check the base, and that this is the "
+					 "build that was loaded",
+					 module->object->path, text_size, room);
+	return module->suspicion ? 0 : -ENOMEM;
+}
+
+static int place(struct machine *machine, struct module *module)
+{
+	int err = lay_out(machine, module, module_loader(machine, module));
+
+	if (!err && module->status == KMODMAP_STATUS_OK && module->base_may_be_text)
+		err = settle_recorded_start(machine, module);
+	if (!err && needs_witnesses(module)) {
+		err = teach_loader(machine);
+		if (!err && machine->taught_loader)
+			err = lay_out(machine, module, machine->taught_loader);
+	}
+	if (err || module->status != KMODMAP_STATUS_OK)
+		return err;
+
+	err = check_fit(machine, module);
+	for (uint32_t i = 1; module->suspicion && i < module->object->section_count; i++)
+		module->layout.sections[i].basis = KMODMAP_BASIS_ASSUMED;
+	return err;
+}
+
+int modules_place(struct machine *machine, struct module *const *modules, size_t count)
+{
+	int err = modules_open(machine, modules, count);
+
+	for (size_t i = 0; !err && i < count; i++) {
+		if (modules[i]->stage >= STAGE_PLACED)
+			continue;
+		if (modules[i]->status == KMODMAP_STATUS_OK)
+			err = place(machine, modules[i]);
+		if (!err)
+			modules[i]->stage = STAGE_PLACED;
+	}
+	return err;
+}

@@ -1,0 +1,109 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/*
+ * One module of the examined system. All but its name and base is read when first needed.
+ * Functions that take no struct error can only fail with -ENOMEM.
+ */
+#pragma once
+
+#include "dwarf/source.h"
+#include "elf/symbols.h"
+#include "input/kallsyms.h"
+#include "input/module-list.h"
+#include "layout/layout.h"
+#include "target/sysfs.h"
+
+struct claim;
+struct machine;
+
+enum module_origin {
+	ORIGIN_LIST, /* /proc/modules, live or saved */
+	ORIGIN_RECORDING,
+	ORIGIN_LATE, /* listed by the root, but not in the recording */
+	ORIGIN_LOAD, /* --load */
+	ORIGIN_SIGHTING, /* known only from kallsyms, sysfs or a trace */
+	ORIGIN_UNLOADED, /* merely asked about */
+	ORIGIN_IMAGE, /* not a module: the kernel image's ELF file */
+};
+
+enum module_stage {
+	STAGE_NAMED,
+	STAGE_OPENED, /* @status is set, and if it is OK, @object and @observed */
+	STAGE_PLACED, /* and @layout */
+	STAGE_ENTERED, /* and its sections are in the address space */
+};
+
+struct module {
+	const char *name;
+	enum module_origin origin;
+	enum module_life life;
+	uint64_t base; /* 0 if unknown */
+	uint64_t size; /* as listed; 0 if unknown. Since 6.4 the sum of scattered regions */
+	bool base_may_be_text; /* from an s390 recording; settled once the module is placed */
+	struct build_id build_id; /* of what is loaded, if known */
+	bool build_id_was_shared; /* the recording gave several modules one ID, so it was dropped */
+	const char *recorded_path; /* as perf saw it: a file or "[name]" */
+
+	enum module_stage stage;
+	enum kmodmap_status status; /* OK, NO_FILE or WRONG_FILE */
+	const char *reason; /* unless OK */
+	const char *suspicion; /* why the file may not be what is loaded; makes answers assumed */
+	bool file_absent; /* NO_FILE, and not because one is damaged */
+	bool complained; /* the user has heard @reason or @suspicion */
+	struct object *object;
+	bool foreign; /* the file is of another kernel, so the machine's traits do not apply */
+	struct layout layout;
+
+	bool replaced; /* sysfs and kallsyms show a build that was loaded after the recording */
+	bool sysfs_read;
+	sysfs_sections sysfs;
+	ARRAY(const struct kallsym *) kallsyms; /* filled by machine_read_symbols() */
+	uint64_t *observed; /* true addresses by header index, or NULL if there are none */
+
+	ARRAY(struct claim) claims; /* its resident sections, once entered */
+	struct symbol_table symbols;
+	bool debug_file_sought;
+	struct object *debug_file;
+	bool source_sought;
+	struct source_index *source;
+};
+
+/*
+ * Brings modules to STAGE_OPENED, several at a time on threads. A missing or bad file is no
+ * failure: it sets the module's status.
+ */
+int modules_open(struct machine *machine, struct module *const *modules, size_t count);
+
+/* Sets a status other than OK. Returns 0 or -ENOMEM. */
+int module_reject(struct machine *machine, struct module *module, enum kmodmap_status status,
+		  const char *format, ...) PRINTF_LIKE(4);
+
+/* Reads sysfs into module->sysfs, if it is of this boot. */
+int module_read_sysfs(struct machine *machine, struct module *module);
+
+/* Sets module->observed from sysfs or else kallsyms; rejects a file that they contradict. */
+int module_observe(struct machine *machine, struct module *module);
+
+/* Like modules_open(), to STAGE_PLACED. @modules must not be machine->modules, which may grow. */
+int modules_place(struct machine *machine, struct module *const *modules, size_t count);
+
+/* Brings a module to STAGE_ENTERED, or takes it out of the address space again. */
+int module_enter(struct machine *machine, struct module *module);
+int module_leave(struct machine *machine, struct module *module);
+
+/* The loader and the request that a module's layout is computed from. */
+const struct loader *module_loader(const struct machine *machine, const struct module *module);
+struct layout_request module_request(const struct machine *machine, const struct module *module);
+
+/* These need a placed module whose status is OK. */
+int module_read_symbols(struct module *module, struct error *error);
+enum kmodmap_state module_section_state(const struct module *module, uint32_t section);
+
+/* The separate debug file, if the module has no DWARF of its own; and a location. Or NULL. */
+int module_debug_file(struct machine *machine, struct module *module, const struct object **ret);
+int module_source(struct machine *machine, struct module *module, uint32_t section, uint64_t offset,
+		  bool inlines, const struct kmodmap_source **ret);
+
+/* Warns, once, of the module's reason or suspicion, if it has one. */
+void module_complain(struct machine *machine, struct module *module);
+
+void module_free(struct module *module);

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* A perf recording as evidence: the modules that it lists, and generated code as time passes. */
+#pragma once
+
+#include "machine/machine.h"
+
+/* Reads up to the first sample, and sets machine->recording. */
+int recording_open(struct machine *machine, struct error *error);
+void recording_free(struct recording *recording);
+
+/* Returns 1 and the next sample, with the address space as of its time; or 0 at the end. */
+int recording_next_sample(struct machine *machine, const struct kmodmap_sample **ret,
+			  struct error *error);
+
+/*
+ * For questions that have no time: unless samples are being read, enters all code that the
+ * recording ever announces.
+ */
+int recording_enter_all_code(struct machine *machine, struct error *error);
+
+/* After that: code that held @address at another time than @claim did, or NULL. */
+const struct claim *recording_rival(const struct recording *recording, const struct claim *claim,
+				    uint64_t address);
+
+/* Whether it has announced any BPF code so far, and so is the authority on it. */
+bool recording_knows_bpf(const struct recording *recording);
+
+/* The kernel image's mapping, or NULL. */
+const struct perf_mapping *recording_image(const struct recording *recording);
+const module_array *recording_modules(const struct recording *recording);
+const char *recording_kcore_dir(const struct recording *recording);
+const struct perf_reader *recording_reader(const struct recording *recording);

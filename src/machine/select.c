@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* From the names and files on a command line to placed modules. */
+#include "input/module-name.h"
+#include "machine/evidence.h"
+
+static bool names_a_file(const char *name)
+{
+	struct module_name ignored;
+
+	return strchr(name, '/') || module_name_from_path(&ignored, name);
+}
+
+/* A file stands for the loaded module of its name only if nothing speaks against that. */
+static int is_loaded_as(struct machine *machine, struct module *loaded, const struct object *object)
+{
+	if (!loaded || loaded->origin == ORIGIN_UNLOADED)
+		return false;
+
+	int err = modules_open(machine, &loaded, 1);
+
+	if (err)
+		return err;
+	if (loaded->build_id.size)
+		return build_id_matches(&loaded->build_id, &object->build_id);
+	if (loaded->object)
+		return !build_id_conflicts(&loaded->object->build_id, &object->build_id);
+	return true;
+}
+
+static int select_file(struct machine *machine, const char *path, struct module **ret)
+{
+	struct module *module = arena_alloc(&machine->arena, sizeof(*module));
+	struct error cause;
+
+	if (!module || array_push(&machine->others, module))
+		return -ENOMEM;
+	module->origin = ORIGIN_UNLOADED;
+	*ret = module;
+
+	int err = evidence_open_file(machine, path, &module->name, &module->object, &cause);
+
+	if (err == -ENOMEM)
+		return err;
+	if (err)
+		return module_reject(machine, module, KMODMAP_STATUS_NO_FILE, "%s", cause.message);
+
+	struct module *loaded = machine_find_module(machine, module->name);
+	int same = is_loaded_as(machine, loaded, module->object);
+
+	if (same > 0) {
+		module->origin = loaded->origin;
+		module->life = loaded->life;
+		module->base = loaded->base;
+		module->size = loaded->size;
+		module->base_may_be_text = loaded->base_may_be_text;
+		module->build_id = loaded->build_id;
+		array_for_each(symbol, &loaded->kallsyms)
+			if (array_push(&module->kallsyms, *symbol))
+				return -ENOMEM;
+	} else if (!same && loaded && loaded->origin != ORIGIN_UNLOADED) {
+		log_warning(machine->log,
+			    "%s is not the build of %s that is loaded, so it has no addresses",
+			    path, module->name);
+	}
+	return MIN(same, 0);
+}
+
+static int select_one(struct machine *machine, const char *name, module_array *chosen,
+		      struct error *error)
+{
+	struct module_name spelt;
+	struct module *module;
+	int err;
+
+	if (names_a_file(name))
+		err = select_file(machine, name, &module);
+	else if (module_name_set(&spelt, name, strlen(name)))
+		err = machine_get_module(machine, spelt.text, &module);
+	else
+		err = fail(error, EINVAL, "\"%s\" is neither a module's name nor a file", name);
+	if (err)
+		return err;
+
+	array_for_each(earlier, chosen)
+		if (*earlier == module)
+			return 0;
+	return array_push(chosen, module);
+}
+
+static int select_all(struct machine *machine, module_array *chosen, struct error *error)
+{
+	array_for_each(module, &machine->modules)
+		if (array_push(chosen, *module))
+			return -ENOMEM;
+	if (chosen->count || machine->has_list)
+		return 0;
+	if (machine->hidden)
+		return fail(error, EPERM, HIDDEN_ADDRESSES);
+	return fail(error, ENOENT, "nothing in %s says which modules are loaded: " NAME_THE_MODULES,
+		    machine->settings->root);
+}
+
+int machine_select(struct machine *machine, const char *const *names, module_array *chosen,
+		   struct error *error)
+{
+	int err = machine_find_all_modules(machine);
+	int failures = 0;
+
+	if (!err && !(names && names[0]))
+		err = select_all(machine, chosen, error);
+	for (size_t i = 0; !err && names && names[i]; i++)
+		err = select_one(machine, names[i], chosen, error);
+	err = err ?: modules_place(machine, chosen->items, chosen->count);
+	if (err)
+		return err;
+
+	array_for_each(entry, chosen) {
+		struct module *module = *entry;
+		bool named = (names && names[0]) || module->origin == ORIGIN_LOAD;
+
+		module_complain(machine, module);
+		failures += named && module->status != KMODMAP_STATUS_OK;
+		if (module->origin != ORIGIN_UNLOADED && !module->observed)
+			machine_tell_hidden(machine);
+	}
+	return failures;
+}

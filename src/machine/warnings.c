@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* What the user should hear about the answers, each thing once. */
+#include "machine/machine.h"
+
+void module_complain(struct machine *machine, struct module *module)
+{
+	if (module->complained)
+		return;
+	if (module->reason)
+		log_warning(machine->log, "%s: %s", module->name, module->reason);
+	else if (module->suspicion)
+		log_warning(machine->log, "%s: answers are assumed: %s", module->name,
+			    module->suspicion);
+	module->complained = module->reason || module->suspicion;
+}
+
+void machine_tell_doubts(struct machine *machine, const struct module *module, uint32_t doubts)
+{
+	SCOPED(buffer_release) struct buffer text = {};
+
+	doubts &= ~machine->doubts_told;
+	if (!doubts)
+		return;
+	machine->doubts_told |= doubts;
+	loader_describe_doubts(module_loader(machine, module), module->object, doubts, &text);
+	if (text.length)
+		log_warning(machine->log, "%s", text.data);
+}
+
+void machine_tell_all_doubts(struct machine *machine, const module_array *modules)
+{
+	const struct module *example = NULL;
+	uint32_t doubts = 0;
+
+	array_for_each(module, modules) {
+		if ((*module)->status != KMODMAP_STATUS_OK || !(*module)->layout.doubts)
+			continue;
+		example = example ?: *module;
+		doubts |= (*module)->layout.doubts;
+	}
+	if (example)
+		machine_tell_doubts(machine, example, doubts);
+}
+
+void machine_tell_hidden(struct machine *machine)
+{
+	if (machine->hidden && !machine->hidden_told)
+		log_warning(machine->log, HIDDEN_ADDRESSES);
+	machine->hidden_told |= machine->hidden;
+}

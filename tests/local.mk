@@ -1,0 +1,8 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+AM_TESTS_ENVIRONMENT = export KMODMAP='$(abs_builddir)/kmodmap' BUILD='$(abs_builddir)';
+TEST_EXTENSIONS = .bats
+BATS_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+BATS_LOG_COMPILER = bats --tap
+override bats_files = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/tests/cli/*.bats))
+TESTS += $(bats_files)
+EXTRA_DIST += tests/cli tests/guest modules-fixtures
