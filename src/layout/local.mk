@@ -1,3 +1,19 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 libinternal_la_SOURCES += \
-	src/layout/layout.h
+	src/layout/config.c \
+	src/layout/describe.c \
+	src/layout/evidence.c \
+	src/layout/evidence.h \
+	src/layout/finding.c \
+	src/layout/gather-arch.c \
+	src/layout/gather.c \
+	src/layout/gather.h \
+	src/layout/layout.c \
+	src/layout/layout.h \
+	src/layout/loader.c \
+	src/layout/loader.h \
+	src/layout/place.c \
+	src/layout/place.h \
+	src/layout/release.c \
+	src/layout/search.c \
+	src/layout/search.h

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* Mirrors arch/powerpc/kernel/module_64.c. */
+#include "arch/arch.h"
+#include "arch/relocations.h"
+
+#define ELFV2_STUB_SIZE 40
+#define R_PPC64_CALL_NOTOC 116
+#define R_PPC64_GOT_ENTRY_PCREL 133
+
+struct tally {
+	uint32_t stubs; /* header indexes */
+	uint32_t toc;
+	uint32_t got; /* only with PPC_KERNEL_PCREL */
+	uint64_t traced_functions;
+	uint64_t calls;
+	uint64_t got_entries;
+};
+
+static bool needs_entry(uint32_t type)
+{
+	return type == R_PPC64_REL24 || type == R_PPC64_CALL_NOTOC ||
+	       type == R_PPC64_GOT_ENTRY_PCREL;
+}
+
+/* The kernel remembers only 32 bits of the last addend, so a wider one never looks repeated. */
+static int count_batch(struct batch *batch, void *context)
+{
+	struct tally *tally = context;
+
+	relocations_select(&batch->entries, needs_entry);
+	for (size_t i = 0; i < batch->entries.count; i++) {
+		const struct object_relocation *entry = &batch->entries.items[i];
+
+		if (relocation_repeats(&batch->entries, i) && (uint64_t)entry->addend <= UINT32_MAX)
+			continue;
+		if (entry->type == R_PPC64_GOT_ENTRY_PCREL)
+			tally->got_entries++;
+		else if (entry->type == R_PPC64_REL24 || tally->got)
+			tally->calls++;
+	}
+	return 0;
+}
+
+static int count(const struct object *object, void **ret, struct error *error)
+{
+	struct tally *tally = calloc(1, sizeof(*tally));
+
+	*ret = tally;
+	if (!tally)
+		return -ENOMEM;
+
+	uint32_t patch_sites = object_find_section(object, "__patchable_function_entries");
+
+	tally->stubs = object_find_section(object, ".stubs");
+	tally->toc = object_find_section(object, ".toc");
+	tally->got = object_find_section(object, ".mygot");
+	tally->traced_functions = object->sections[patch_sites].size / 8;
+	return relocations_visit(object, SHT_RELA, ALL_TARGETS, count_batch, tally, error);
+}
+
+static void adjust_with(struct plan *plan, uint64_t stub_size)
+{
+	const struct tally *tally = plan->tally;
+	struct slot *toc = &plan->slots[tally->got ?: tally->toc];
+	uint64_t stubs = tally->calls;
+
+	for (uint32_t i = 1; i < plan->object->section_count; i++)
+		plan->slots[i].init = false;
+
+	toc->alignment = MAX(toc->alignment, 8);
+	if (tally->got) {
+		toc->size = 8 * (tally->got_entries + 1);
+		toc->stub = true;
+	}
+	if (!tally->stubs)
+		return;
+
+	stubs += trial_ask(plan->trial, TRAIT_SPARE_STUB);
+	stubs += trial_ask(plan->trial, TRAIT_FTRACE_STUBS);
+	if (tally->traced_functions)
+		stubs += howmany(tally->traced_functions *
+					 trial_ask(plan->trial, TRAIT_OOL_STUB_SIZE),
+				 stub_size);
+	plan->slots[tally->stubs].size = stubs * stub_size;
+	plan->slots[tally->stubs].stub = true;
+}
+
+static void adjust_v1(struct plan *plan)
+{
+	adjust_with(plan, trial_ask(plan->trial, TRAIT_STUB_SIZE));
+}
+
+static void adjust_v2(struct plan *plan)
+{
+	adjust_with(plan, ELFV2_STUB_SIZE);
+}
+
+const struct arch arch_ppc64_v1 = {
+	.name = "ppc64 ELFv1",
+	.page_sizes = 4096 | 65536,
+	.usual_page_size = 65536,
+	.strict_rwx_since = RELEASE(5, 14),
+	.strict_rwx_optional = true,
+	.trusted_since = RELEASE_NEVER,
+	.count = count,
+	.adjust = adjust_v1,
+};
+
+const struct arch arch_ppc64_v2 = {
+	.name = "ppc64",
+	.page_sizes = 4096 | 65536,
+	.usual_page_size = 65536,
+	.strict_rwx_since = RELEASE(5, 14),
+	.strict_rwx_optional = true,
+	.count = count,
+	.adjust = adjust_v2,
+};

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* Mirrors arch/riscv/kernel/module-sections.c. */
+#include "arch/arch.h"
+#include "arch/relocations.h"
+
+#define TABLE_ALIGNMENT 64
+#define PLT_ENTRY_SIZE 12
+#define R_RISCV_PLT_OFFSET32 59
+
+struct entries {
+	uint64_t plt;
+	uint64_t got;
+};
+
+struct tally {
+	uint32_t plt; /* header indexes */
+	uint32_t got;
+	uint32_t got_plt;
+	struct entries entries[2]; /* by the value of plt-merge */
+	relocation_array all; /* only while counting */
+};
+
+static bool needs_entry(uint32_t type)
+{
+	return type == R_RISCV_CALL_PLT || type == R_RISCV_PLT_OFFSET32 || type == R_RISCV_GOT_HI20;
+}
+
+static void count_distinct(relocation_array *relocations, struct entries *entries)
+{
+	relocations_select(relocations, needs_entry);
+	for (size_t i = 0; i < relocations->count; i++) {
+		if (relocation_repeats(relocations, i))
+			continue;
+		if (relocations->items[i].type == R_RISCV_GOT_HI20)
+			entries->got++;
+		else
+			entries->plt++;
+	}
+}
+
+static int count_batch(struct batch *batch, void *context)
+{
+	struct tally *tally = context;
+
+	count_distinct(&batch->entries, &tally->entries[false]);
+	array_for_each(entry, &batch->entries)
+		if (array_push(&tally->all, *entry))
+			return -ENOMEM;
+	return 0;
+}
+
+static int count(const struct object *object, void **ret, struct error *error)
+{
+	struct tally *tally = calloc(1, sizeof(*tally));
+
+	*ret = tally;
+	if (!tally)
+		return -ENOMEM;
+
+	tally->plt = object_find_section(object, ".plt");
+	tally->got = object_find_section(object, ".got");
+	tally->got_plt = object_find_section(object, ".got.plt");
+	if (!tally->plt)
+		return 0;
+
+	int err = relocations_visit(object, SHT_RELA, CODE_TARGETS, count_batch, tally, error);
+
+	count_distinct(&tally->all, &tally->entries[true]);
+	free(TAKE(tally->all.items));
+	return err;
+}
+
+static void adjust(struct plan *plan)
+{
+	const struct tally *tally = plan->tally;
+	uint64_t word = plan->object->is_64bit ? 8 : 4;
+
+	/* Without MODULE_SECTIONS there is neither a placeholder nor a hook. */
+	if (!tally->plt)
+		return;
+
+	const struct entries *entries = &tally->entries[trial_ask(plan->trial, TRAIT_PLT_MERGE)];
+
+	plan_table(plan, tally->plt, true, TABLE_ALIGNMENT, PLT_ENTRY_SIZE * (entries->plt + 1));
+	plan_table(plan, tally->got, false, TABLE_ALIGNMENT, word * (entries->got + 1));
+	plan_table(plan, tally->got_plt, false, TABLE_ALIGNMENT, word * (entries->plt + 1));
+}
+
+const struct arch arch_riscv = {
+	.name = "riscv",
+	.page_sizes = 4096,
+	.usual_page_size = 4096,
+	.strict_rwx_since = RELEASE(5, 13),
+	.strict_rwx_optional = true,
+	.trusted_since = RELEASE(5, 1),
+	.count = count,
+	.adjust = adjust,
+};

@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* What a kernel's release string, configuration, cpuinfo and command line say about its loader. */
+#pragma once
+
+#include "base/text.h"
+#include "layout/layout.h"
+
+/* In order, so that MIN is "and" and MAX is "or". */
+enum belief {
+	NO,
+	LIKELY_NO,
+	LIKELY_YES,
+	YES,
+};
+
+enum option {
+	OPTION_MODULES,
+	OPTION_MODULE_UNLOAD,
+	OPTION_SMP,
+	OPTION_STRICT_MODULE_RWX,
+	OPTION_ARCH_HAS_STRICT_MODULE_RWX,
+	OPTION_DEBUG_SET_MODULE_RONX,
+	OPTION_DATA_IN_VMALLOC,
+	OPTION_ALLOC_PROFILING_BY_DEFAULT,
+	OPTION_DYNAMIC_FTRACE,
+	OPTION_FTRACE_WITH_REGS,
+	OPTION_FTRACE_WITH_CALL_OPS,
+	OPTION_FTRACE_OUT_OF_LINE,
+	OPTION_RANDOMIZE_BASE,
+	OPTION_ERRATUM_843419,
+	OPTION_ARM_UNWIND,
+	OPTION_VMSPLIT_3G,
+	OPTION_EXPOLINE,
+	OPTION_EXPOLINE_OFF,
+	OPTION_EXPOLINE_AUTO,
+	OPTION_COUNT,
+};
+
+/* Zeroed, it says nothing. */
+struct config {
+	uint32_t on; /* sets of options */
+	uint32_t off;
+	uint32_t
+		release; /* from the heading, with the stable number that vendors leave out; or 0 */
+	uint16_t machine; /* EM_386 for all of x86, and the like; or 0 */
+	uint32_t page_size; /* or 0 */
+	uint32_t cache_line; /* on arm; or 0 */
+};
+
+enum setting {
+	SETTING_ABSENT,
+	SETTING_OFF,
+	SETTING_ON,
+	SETTING_AUTO,
+};
+
+struct evidence {
+	struct config config;
+
+	enum belief erratum_cpu; /* a CPU has Cortex-A53 erratum 843419 */
+	enum belief etoken_cpu; /* s390: the CPU has no need of expolines */
+
+	bool has_cmdline;
+	bool mitigations_off;
+	bool nobp;
+	enum setting spectre_v2;
+	enum setting alloc_profiling;
+};
+
+/* The mainline releases whose loader a kernel may have; zeroed if unknown. */
+struct release {
+	uint32_t base;
+	uint32_t reach; /* later than @base where a vendor backports whole features */
+};
+
+struct release release_parse(const char *text);
+void config_digest(const char *text, struct config *config);
+void evidence_digest(const struct loader_evidence *texts, struct evidence *evidence);
+
+/* Whether the configuration may be that of the kernel which a file was built for. */
+bool config_suits(const struct config *config, const struct object *object, struct release release);
+
+/* The start of the line after the one at @text, or NULL. */
+static inline const char *next_line(const char *text)
+{
+	const char *end = strchr(text, '\n');
+
+	return end ? end + 1 : NULL;
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The layout of one module under one combination of traits. */
+#pragma once
+
+#include "arch/arch.h"
+#include "layout/layout.h"
+
+/* What does not depend on traits, worked out once. */
+struct placer {
+	const struct layout_request *request;
+	void *tally;
+	struct slot *pristine; /* by header index, as are the next two */
+	struct slot *slots;
+	uint8_t *passes;
+	struct {
+		uint32_t percpu;
+		uint32_t alloc_tags;
+		uint32_t ro_after_init;
+		uint32_t jump_table;
+		uint32_t static_calls;
+	} special; /* header indexes, or 0 */
+};
+
+/* Needs placer_release() on failure too. @arch may be NULL. */
+int placer_init(struct placer *placer, const struct layout_request *request,
+		const struct arch *arch, struct error *error);
+void placer_release(struct placer *placer);
+
+/*
+ * Fills in @layout, whose sections are allocated, except for what concerns certainty. Addresses
+ * are those that the rules give. With no @arch, only the generic rules apply.
+ * Returns whether the result reproduces every observed address.
+ */
+bool place(struct placer *placer, const struct arch *arch, struct trial *trial,
+	   struct layout *layout);

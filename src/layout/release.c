@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* Kernel release strings. */
+#include "arch/arch.h"
+#include "layout/evidence.h"
+
+#define ONE_MINOR RELEASE(0, 1)
+
+/* Enterprise kernels keep their first number for a decade, and take in features all the while. */
+static uint32_t vendor_reach(const char *suffix, uint32_t base)
+{
+	const char *tag = strstr(suffix, ".el");
+	bool enterprise = (tag && is_digit(tag[3])) || strstr(suffix, "-default") ||
+			  strstr(suffix, "-64kb");
+
+	if (enterprise)
+		return base + RELEASE(1, 5);
+	return strstr(suffix, "-next-") ? base + ONE_MINOR : base;
+}
+
+struct release release_parse(const char *text)
+{
+	uint64_t major;
+	uint64_t minor;
+	uint64_t stable = 0;
+
+	if (!text || !scan_decimal(&text, &major) || !scan_literal(&text, ".") ||
+	    !scan_decimal(&text, &minor) || major < 2 || major > 999 || minor > 999)
+		return (struct release){};
+	if (scan_literal(&text, "."))
+		scan_decimal(&text, &stable);
+
+	uint32_t base = RELEASE(major, minor) + (uint32_t)MIN(stable, ONE_MINOR - 1);
+
+	return (struct release){ base, vendor_reach(text, base) };
+}

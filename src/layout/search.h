@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Lays one module out under every combination of traits that the evidence allows. */
+#pragma once
+
+#include "layout/loader.h"
+#include "layout/place.h"
+
+/* More would explain anything, and so prove nothing. */
+#define MAX_OVERRULED 2
+
+struct search {
+	const struct loader *loader;
+	struct facts facts;
+	struct placer placer;
+	struct layout candidate;
+	uint64_t work_left;
+
+	bool found; /* some combination reproduces the observed addresses */
+	bool cut_short; /* there were too many to try */
+	struct layout best; /* the most usual one that does, or failing that the usual one */
+	struct trial best_trial;
+	uint32_t *doubts; /* by header index: the traits that can move it from its place in @best */
+	uint32_t fitting[TRAIT_COUNT]; /* the choices that occur in those that do */
+	uint32_t asked; /* the traits that bear on any of them */
+};
+
+/* Needs search_release() on failure too. */
+int search_init(struct search *search, const struct loader *loader,
+		const struct layout_request *request, struct error *error);
+void search_release(struct search *search);
+
+/* Fills in the results, overruling as few firm traits as the observed addresses demand. */
+void search_settle(struct search *search);
+
+/* Adds @doubt to the sections that the architecture's own rules move. */
+void search_doubt_arch(struct search *search, enum doubt doubt);
+
+/* The fitting combination with the fewest unusual choices, stated traits being no obstacle. */
+bool search_nearest(struct search *search, struct trial *nearest);
