@@ -1,5 +1,5 @@
-; SPDX-License-Identifier: LGPL-2.1-or-later
 KMODMAP(1)
+; SPDX-License-Identifier: LGPL-2.1-or-later
 
 # NAME
 
@@ -77,7 +77,7 @@ after the first are looked up as with *--return-address*.
 *--format folded* prints each distinct stack once, sorted, as flame graph tools
 read them: _comm_;_outermost_;...;_innermost_ _COUNT_. The count is of samples,
 and those with no kernel frame are left out. A frame with no symbol is
-[_module_] or [unknown].
+written [_module_] or [unknown].
 
 ## report
 

@@ -20,10 +20,14 @@ enum {
 };
 
 static const struct column columns[] = {
-	[CAUSE] = { "cause", .type = CELL_TEXT },	 [EFFECT] = { "effect", CELL_TEXT },
-	[MODULE] = { "module", .type = CELL_TEXT },	 [SECTION] = { "section", CELL_TEXT },
-	[SHARE] = { "share", .type = CELL_SHARE },	 [AFFECTED] = { "affected", CELL_DECIMAL },
-	[SAMPLED] = { "sampled", .type = CELL_DECIMAL }, [REMEDY] = { "remedy", CELL_TEXT },
+	[CAUSE] = { "cause", .type = CELL_TEXT },
+	[EFFECT] = { "effect", .type = CELL_TEXT },
+	[MODULE] = { "module", .type = CELL_TEXT },
+	[SECTION] = { "section", .type = CELL_TEXT },
+	[SHARE] = { "share", .type = CELL_SHARE },
+	[AFFECTED] = { "affected", .type = CELL_DECIMAL },
+	[SAMPLED] = { "sampled", .type = CELL_DECIMAL },
+	[REMEDY] = { "remedy", .type = CELL_TEXT },
 };
 
 static const struct schema schema = {

@@ -20,10 +20,10 @@ enum {
 };
 
 static const struct column columns[] = {
-	[SAMPLE] = { "sample", .type = CELL_DECIMAL }, [DEPTH] = { "depth", CELL_DECIMAL },
-	[TIME] = { "time", .type = CELL_TIME },	       [CPU] = { "cpu", CELL_DECIMAL },
-	[COMM] = { "comm", .type = CELL_TEXT },	       [PID] = { "pid", CELL_DECIMAL },
-	[TID] = { "tid", .type = CELL_DECIMAL },       [EVENT] = { "event", CELL_TEXT },
+	[SAMPLE] = { "sample", .type = CELL_DECIMAL }, [DEPTH] = { "depth", .type = CELL_DECIMAL },
+	[TIME] = { "time", .type = CELL_TIME },	       [CPU] = { "cpu", .type = CELL_DECIMAL },
+	[COMM] = { "comm", .type = CELL_TEXT },	       [PID] = { "pid", .type = CELL_DECIMAL },
+	[TID] = { "tid", .type = CELL_DECIMAL },       [EVENT] = { "event", .type = CELL_TEXT },
 	[PERIOD] = { "period", .type = CELL_DECIMAL }, ANSWER_COLUMNS(ANSWER),
 };
 

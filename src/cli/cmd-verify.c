@@ -19,9 +19,12 @@ enum {
 };
 
 static const struct column columns[] = {
-	[MODULE] = { "module", .type = CELL_TEXT },	      [SECTION] = { "section", CELL_TEXT },
-	[COMPUTED] = { "computed", .type = CELL_HEX },	      [OBSERVED] = { "observed", CELL_HEX },
-	[DIFFERENCE] = { "difference", .type = CELL_TEXT },   [BASIS] = { "basis", CELL_TEXT },
+	[MODULE] = { "module", .type = CELL_TEXT },
+	[SECTION] = { "section", .type = CELL_TEXT },
+	[COMPUTED] = { "computed", .type = CELL_HEX },
+	[OBSERVED] = { "observed", .type = CELL_HEX },
+	[DIFFERENCE] = { "difference", .type = CELL_TEXT },
+	[BASIS] = { "basis", .type = CELL_TEXT },
 	[EXPLANATION] = { "explanation", .type = CELL_TEXT },
 };
 
