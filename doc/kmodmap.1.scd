@@ -51,10 +51,11 @@ works as a co-process. A query is one of:
 _ADDRESS_
 	In hex, with or without 0x.
 
-_SYMBOL_*+0x*_OFF_[*/0x*_SIZE_] *[*_MODULE_*]*
-	As in an oops. This needs no base; without one, only *address* is missing.
+_SYMBOL+OFF_[/_SIZE_] [_MODULE_]
+	As in an oops: the numbers are hex with 0x, and the module is in square
+	brackets. This needs no base; without one, only *address* is missing.
 
-*[*_MODULE_*]+0x*_OFF_
+\[_MODULE_]+_OFF_
 	From the module's base.
 
 If the chosen columns leave out *reason*, the first five distinct reasons go to
@@ -63,8 +64,8 @@ standard error.
 ## annotate
 
 Copies _FILE_ or standard input, and names the kernel addresses in the text of
-*perf script*, oopses, bpftrace and ftrace. It puts _symbol_+0x_off_ in place of
-perf's [unknown], and appends _symbol_+0x_off_/0x_size_ [_module_] to a bare
+*perf script*, oopses, bpftrace and ftrace. It puts _symbol+offset_ in place of
+perf's [unknown], and appends _symbol+offset_/_size_ [_module_] to a bare
 address in a trace. With *--lines* it appends the file and line to a named
 frame. Everything else passes through byte for byte. It keeps the number of
 lines, works as a live filter, and changes nothing on a second pass.
@@ -239,7 +240,7 @@ Counts, IDs, lines, times and percentages are decimal, and numbers in JSON. A
 missing value is *-*, or *null*. Later versions may add columns at the end.
 
 In names and messages, each byte of a control character or of invalid UTF-8 is
-shown as \\x_NN_. tsv also doubles a backslash. JSON has its own \\u_NNNN_ for
+shown as \\xNN. tsv also doubles a backslash. JSON has its own \\uNNNN for
 control characters, and folded stacks have \\x3b for a semicolon.
 
 Messages go to standard error, as does the progress of a long run if that is a
