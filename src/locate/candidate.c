@@ -72,7 +72,7 @@ int candidate_try(const struct candidate *candidate, const struct wanted_module 
 				     object_open(candidate->path, &object, &trial->cause);
 
 	trial->object = NULL;
-	if (err) {
+	if (!object) {
 		trial->verdict = err == -ENOENT ? VERDICT_MISSING : VERDICT_UNUSABLE;
 		return err == -ENOMEM ? err : 0;
 	}

@@ -72,9 +72,7 @@ TEST(pasting_changes_nothing)
 		"user@host:~$ sudo cat /proc/modules\n" LIB "\n" DEMO "\nuser@host:~$ ",
 		"```\n\n    " LIB "\n\n\t" DEMO "  \n```\n",
 		"> > " LIB "\n>\n>>" DEMO "\n",
-		LIB "\ndemo\xc2\xa0\xc2\xa0"
-		    "36864\t0 - Live\xc2\xa0"
-		    "0XFFFFFFFFC0A12000\n",
+		LIB "\ndemo\xc2\xa0\302\24036864\t0 - Live\302\2400XFFFFFFFFC0A12000\n",
 		"Module  Size  Used by\ndemo_lib 16384 2 demo,demo_old\ndemo 36864 0\n" LIB
 		"\n" DEMO,
 	};

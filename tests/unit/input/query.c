@@ -28,13 +28,8 @@ static void check(const char *text, const char *expected)
 TEST(takes_addresses)
 {
 	static const char *const forms[] = {
-		"ffffffffc0a121ec",
-		" 0XFFFFFFFFC0A121EC\t",
-		"[<ffffffffc0a121ec>]",
-		"? 0xffffffffc0a121ec",
-		"\xc2\xa0"
-		"ffffffffc0a121ec\r",
-		"ffffffffc0a121ec [unknown]",
+		"ffffffffc0a121ec",	" 0XFFFFFFFFC0A121EC\t",      "[<ffffffffc0a121ec>]",
+		"? 0xffffffffc0a121ec", "\302\240ffffffffc0a121ec\r", "ffffffffc0a121ec [unknown]",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(forms); i++)
