@@ -41,9 +41,8 @@ static uint32_t copy_chain(const struct cursor *chain, size_t depth, uint64_t co
 			inside = entry == context;
 			if (!inside && count)
 				break;
-		} else {
-			frames[count] = entry;
-			count += inside & (entry != 0);
+		} else if (inside && entry) {
+			frames[count++] = entry;
 		}
 	}
 	return (uint32_t)count;
