@@ -5,3 +5,10 @@ libinternal_la_SOURCES += \
 	src/elf/object.h \
 	src/elf/symbols.c \
 	src/elf/symbols.h
+
+if HAVE_CMOCKA
+check_PROGRAMS += tests/unit/elf/object
+TESTS += tests/unit/elf/object
+tests_unit_elf_object_SOURCES = tests/unit/elf/object.c $(SCRATCH) \
+	tests/support/elf-writer.c tests/support/elf-writer.h
+endif

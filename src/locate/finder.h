@@ -26,8 +26,8 @@ struct wanted_module {
 };
 
 struct found_module {
-	enum kmodmap_status status; /* OK, NO_FILE or WRONG_FILE */
 	struct object *object; /* if OK: a relocatable file with its code. The caller frees it */
+	enum kmodmap_status status; /* OK, NO_FILE or WRONG_FILE */
 	bool absent; /* NO_FILE, with no candidate at all */
 	bool one_of_several; /* another build was as good a candidate, and nothing told them apart */
 	struct error reason; /* unless OK, or if @one_of_several: the file, cause and remedy */

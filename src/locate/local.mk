@@ -15,3 +15,14 @@ libinternal_la_SOURCES += \
 	src/locate/scan.c \
 	src/locate/tree.c \
 	src/locate/tree.h
+
+if HAVE_CMOCKA
+FINDER_HARNESS = tests/unit/locate/harness.c tests/unit/locate/harness.h \
+	tests/support/elf-writer.c tests/support/elf-writer.h
+check_PROGRAMS += tests/unit/locate/finder
+TESTS += tests/unit/locate/finder
+tests_unit_locate_finder_SOURCES = tests/unit/locate/finder.c $(SCRATCH) $(FINDER_HARNESS)
+check_PROGRAMS += tests/unit/locate/index
+TESTS += tests/unit/locate/index
+tests_unit_locate_index_SOURCES = tests/unit/locate/index.c $(SCRATCH) $(FINDER_HARNESS)
+endif
