@@ -3,7 +3,7 @@ ACLOCAL_AMFLAGS = -I build-aux/m4
 AM_CPPFLAGS = -include config.h -I$(srcdir)/src -I$(srcdir)/src/include $(DEPS_CFLAGS)
 AM_CFLAGS = -std=gnu11 $(WARNINGS)
 
-EXTRA_DIST =
+EXTRA_DIST = bootstrap debian
 CLEANFILES =
 TESTS =
 check_PROGRAMS =
@@ -34,5 +34,7 @@ include src/annotate/local.mk
 include src/diagnose/local.mk
 include src/export/local.mk
 include src/api/local.mk
+include src/cli/local.mk
+include doc/local.mk
 include tests/support/local.mk
 include tests/local.mk

@@ -6,3 +6,8 @@ BATS_LOG_COMPILER = bats --tap
 override bats_files = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/tests/cli/*.bats))
 TESTS += $(bats_files)
 EXTRA_DIST += tests/cli tests/guest modules-fixtures
+
+# These boot kernels under QEMU and need root, so they are no part of "make check".
+.PHONY: check-live check-gdb
+check-live check-gdb: check-%: all
+	$(srcdir)/tests/guest/$* $(abs_builddir)/kmodmap

@@ -13,3 +13,6 @@ libkmodmap_la_LIBADD = libinternal.la
 libkmodmap_la_LDFLAGS = -version-info 1:0:0 -Wl,--version-script=$(srcdir)/src/api/libkmodmap.sym
 EXTRA_libkmodmap_la_DEPENDENCIES = src/api/libkmodmap.sym
 EXTRA_DIST += src/api/libkmodmap.sym
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = src/api/libkmodmap.pc

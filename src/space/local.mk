@@ -2,3 +2,8 @@
 libinternal_la_SOURCES += \
 	src/space/space.c \
 	src/space/space.h
+
+if HAVE_CMOCKA
+check_PROGRAMS += tests/unit/space/space
+TESTS += tests/unit/space/space
+endif

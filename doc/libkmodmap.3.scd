@@ -1,0 +1,131 @@
+libkmodmap(3)
+
+# NAME
+
+libkmodmap - say what is at a Linux kernel module address
+
+# SYNOPSIS
+
+*#include <kmodmap.h>*
+
+Compile and link with *pkg-config --cflags --libs libkmodmap*.
+
+# DESCRIPTION
+
+The library does all that *kmodmap*(1) does. The header describes each type and field; this page
+gives the rules that hold for all of them.
+
+A context, *struct kmodmap*, stands for one boot of one kernel. Create it, name its inputs, then
+ask. Inputs are read, and module files opened, when an answer first needs them.
+
+The library keeps no state outside a context, prints nothing and never exits. A context belongs
+to one thread at a time. It may start threads of its own to open many files, and joins them before
+the call returns. It uses the network only when given *KMODMAP_INPUT_DEBUGINFOD*.
+
+# FUNCTIONS
+
+## The context
+
+*kmodmap_new*(), *kmodmap_free*(_map_)
+	Create and destroy a context. With no inputs it describes the running system.
+
+*kmodmap_set*(_map_, _input_, _value_)
+	Name an input, with the syntax of the command's option of that name. The value is copied.
+	Fails with *-EBUSY* after the first question.
+
+*kmodmap_set_log*(_map_, _log_, _data_)
+	Receive warnings: a missing file, an assumed trait, a recording that was cut off.
+
+*kmodmap_error*(_map_)
+	Describe the last failure.
+
+## Questions
+
+*kmodmap_resolve_address*(_map_, _address_, _flags_, _answer_)++
+*kmodmap_resolve*(_map_, _query_, _flags_, _answer_)
+	Say what is at an address or a named place. An answer that is not *KMODMAP_STATUS_OK* is
+	still a success, and its _reason_ gives the cause. Check _basis_ to tell certain answers
+	from assumed ones.
+
+*kmodmap_sections*(_map_, _modules_, _sections_)
+	List the mapping table. Returns how many of the named modules could not be listed.
+
+*kmodmap_next_sample*(_map_, _sample_), *kmodmap_progress*(_map_)
+	Read the recording's samples in time order. Between two calls, addresses resolve as of the
+	last sample's time. Resolve every frame but the first with *KMODMAP_RETURN_ADDRESS*.
+
+*kmodmap_verify*(_map_, _verdict_)
+	Hold the computed layout against the kernel's own addresses.
+
+*kmodmap_diagnose*(_map_, _perf_version_, _diagnosis_)
+	Say which module code perf cannot name, and why. Reads the recording's remaining samples.
+
+## Text
+
+*kmodmap_text_new*(_map_, _fd_, _name_, _text_), *kmodmap_text_free*(_text_)
+	Read text as people paste it from a descriptor.
+
+*kmodmap_text_resolve*(_text_, _flags_, _query_, _answer_)
+	Answer the next query of a list.
+
+*kmodmap_text_annotate*(_text_, _flags_, _line_, _length_)
+	Give the next line of a trace, with its ending, and with its addresses named.
+
+*kmodmap_text_set_flush*(_text_, _flush_, _data_)
+	Have a function called before each wait for input, to write out the answers so far.
+
+## Writing
+
+*kmodmap_export*(_map_, _format_, _modules_, _directory_, _out_)
+	Write a section map for gdb or perf.
+
+*kmodmap_snapshot*(_map_, _directory_)
+	Save a root that gives the same answers on another machine.
+
+# RETURN VALUE
+
+A function that returns *int* gives a negative *errno* code on failure. Those that step through
+samples or text return 1 for a result and 0 at the end. After *-ENOMEM*, free the context.
+
+A number that is not known is *KMODMAP_UNKNOWN*, and such a string is NULL. Strings come from
+untrusted files and may hold any byte but NUL: escape them before they reach a terminal.
+
+# LIFETIMES
+
+The library owns all that it returns.
+
+[[ *Result*
+:[ *Valid until*
+|  An answer, its reason and its source
+:  the next answer, sample or annotated line
+|  A sample and its frames
+:  the next sample
+|  Sections, a verdict, a diagnosis
+:  the next of these three
+|  Names of modules, sections, symbols, events and commands
+:  the context is freed
+
+# COMPATIBILITY
+
+A program built against one release works with every later one. Later releases add functions,
+values to the enums, and fields at the ends of structs. So do not allocate, copy or index these
+structs, and give each *switch* a default.
+
+# EXAMPLE
+
+_example.c_ is installed with the documentation.
+
+```
+struct kmodmap *map = kmodmap_new();
+const struct kmodmap_answer *answer;
+
+if (kmodmap_resolve_address(map, address, 0, &answer) < 0)
+	fprintf(stderr, "%s\\n", kmodmap_error(map));
+else if (answer->status == KMODMAP_STATUS_OK)
+	printf("%s [%s]\\n", answer->symbol, answer->module);
+kmodmap_free(map);
+```
+
+# SEE ALSO
+
+*kmodmap*(1)

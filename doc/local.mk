@@ -1,0 +1,20 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+manual_sources = doc/kmodmap.1.scd doc/libkmodmap.3.scd
+EXTRA_DIST += $(manual_sources)
+
+if HAVE_SCDOC
+man_MANS = doc/kmodmap.1 doc/libkmodmap.3
+CLEANFILES += $(man_MANS)
+endif
+
+doc/%: doc/%.scd
+	$(AM_V_GEN)$(MKDIR_P) doc && $(SCDOC) <$< >$@.tmp && mv $@.tmp $@
+
+dist_doc_DATA = \
+	README.md \
+	doc/example.c
+
+# Built as a user would: against the public header and the shared library alone.
+check_PROGRAMS += doc/example
+doc_example_CPPFLAGS = -I$(srcdir)/src/include
+doc_example_LDADD = libkmodmap.la
