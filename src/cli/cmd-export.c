@@ -35,14 +35,15 @@ static int run_export(struct job *job)
 
 const struct command export_command = {
 	.name = "export",
-	.synopsis = "[OPTION]... gdb|kallsyms|proc-modules|guestmount [MODULE]...",
+	.synopsis = "[OPTION]... FORMAT [MODULE]...",
 	.summary = "write section maps for gdb, perf and perf kvm",
 	.description =
 		"Describes the modules to another tool; by default, all that are loaded.\n"
+		"FORMAT is one of:\n"
 		"  gdb           a script to source; compressed files go to --output-dir\n"
 		"  kallsyms      for perf --kallsyms and perf kvm --guestkallsyms\n"
 		"  proc-modules  for perf kvm --guestmodules\n"
-		"  guestmount    a tree in --output-dir for perf kvm --guestmount, with --guest=PID\n",
+		"  guestmount    for perf kvm --guestmount; needs --output-dir and --guest=PID\n",
 	.example = "  kmodmap export gdb --root guest --output-dir unpacked > modules.gdb\n"
 		   "  kmodmap export kallsyms --perf perf.data > kallsyms\n"
 		   "  perf report --kallsyms kallsyms --symfs \"$(mktemp -d)\"\n",

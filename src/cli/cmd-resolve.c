@@ -31,7 +31,8 @@ struct failures {
 };
 
 /* With no column to say why a query failed, standard error does, but is never flooded. */
-static void explain(struct failures *failures, const char *query, const char *reason)
+static void explain(struct job *job, struct failures *failures, const char *query,
+		    const char *reason)
 {
 	if (!reason || failures->reason_count == REASONS_MAX)
 		return;
@@ -41,23 +42,24 @@ static void explain(struct failures *failures, const char *query, const char *re
 			return;
 	}
 	failures->reasons[failures->reason_count++] = must_have(strdup(reason));
-	message("%.100s: %s", query, reason);
+	if (!strstr(text_string(&job->last_warning), reason))
+		message("%.100s: %s", query, reason);
 }
 
-static void add_answer(struct rows *rows, struct failures *failures, const char *query,
+static void add_answer(struct job *job, struct failures *failures, const char *query,
 		       const struct kmodmap_answer *answer)
 {
 	union cell cells[COUNT_OF(columns)];
 
 	cells[INPUT].text = query;
 	answer_to_cells(answer, &cells[ANSWER]);
-	rows_add(rows, cells);
+	rows_add(&job->rows, cells);
 
 	if (answer->status == KMODMAP_STATUS_OK)
 		return;
 	failures->count++;
-	if (!rows_show(rows, ANSWER + ANSWER_REASON))
-		explain(failures, query, answer->reason);
+	if (!rows_show(&job->rows, ANSWER + ANSWER_REASON))
+		explain(job, failures, query, answer->reason);
 }
 
 static int resolve_operands(struct job *job, struct failures *failures)
@@ -68,7 +70,7 @@ static int resolve_operands(struct job *job, struct failures *failures)
 
 		if (err < 0)
 			return err;
-		add_answer(&job->rows, failures, *query, answer);
+		add_answer(job, failures, *query, answer);
 	}
 	return 0;
 }
@@ -90,7 +92,7 @@ static int resolve_stdin(struct job *job, struct failures *failures)
 
 	kmodmap_text_set_flush(text, flush_rows, &job->rows);
 	while ((result = kmodmap_text_resolve(text, job->flags, &query, &answer)) > 0)
-		add_answer(&job->rows, failures, query, answer);
+		add_answer(job, failures, query, answer);
 	kmodmap_text_free(text);
 	return result;
 }

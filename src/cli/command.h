@@ -15,6 +15,7 @@ struct job {
 	struct rows rows; /* if the command has a schema */
 	enum format format;
 	unsigned int flags; /* kmodmap_flags */
+	struct text last_warning; /* from the library */
 };
 
 struct command {

@@ -95,7 +95,10 @@ static bool prepare_output(struct job *job, const struct command *command)
 
 static void print_warning(void *data, const char *warning)
 {
-	(void)data;
+	struct job *job = data;
+
+	job->last_warning.length = 0;
+	text_add(&job->last_warning, warning);
 	message("%s", warning);
 }
 
@@ -117,7 +120,7 @@ static int run(const struct command *command, const struct arguments *arguments)
 {
 	struct job job = { .arguments = arguments, .map = must_have(kmodmap_new()) };
 
-	kmodmap_set_log(job.map, print_warning, NULL);
+	kmodmap_set_log(job.map, print_warning, &job);
 
 	int status = apply_settings(&job);
 
@@ -126,6 +129,7 @@ static int run(const struct command *command, const struct arguments *arguments)
 
 	rows_release(&job.rows);
 	kmodmap_free(job.map);
+	free(job.last_warning.data);
 	return status;
 }
 

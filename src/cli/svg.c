@@ -14,7 +14,7 @@ enum {
 	LINE = 22,
 	BASELINE = 4, /* below the middle of a line of text */
 	PADDING = 8,
-	BOX_WIDTH = 270,
+	BOX_WIDTH = 284,
 	BOX_HEIGHT_MIN = 17,
 	BOX_GAP = 2,
 	FILE_X = 84,
@@ -24,7 +24,7 @@ enum {
 };
 
 /* In characters. */
-#define BOX_LABEL_MAX 26
+#define BOX_LABEL_MAX 28
 #define TITLE_MAX 64
 
 enum kind {
@@ -47,9 +47,9 @@ static const struct {
 	const char *colour;
 	const char *legend;
 } kinds[KIND_COUNT] = {
-	[KIND_MAPPED] = { "mapped", "#1f6fd0", "code that one mapping of the file serves" },
-	[KIND_LOST] = { "lost", "#d1342f", "lost: code that lies outside that mapping" },
-	[KIND_SHIFTED] = { "shifted", "#a86800", "shifted: .text is not at the base" },
+	[KIND_MAPPED] = { "mapped", "#1f6fd0", "code that perf's one mapping of the file serves" },
+	[KIND_LOST] = { "lost", "#d1342f", "lost: code that this mapping misses" },
+	[KIND_SHIFTED] = { "shifted", "#a86800", "shifted: perf expects .text at the base" },
 	[KIND_DATA] = { "data", "#626c78", "data" },
 	[KIND_INIT] = { "init", "#7b62b3", "init, freed once the module is live" },
 };

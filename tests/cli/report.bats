@@ -1,0 +1,153 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# report and folded stacks, against perf's own text and a recording written here.
+# shellcheck disable=SC2153,SC2154 # common.bash sets $ROOTS, and run $stderr
+
+load common
+
+ROOT=$ROOTS/x86_64-6.1
+
+# stacks_of SCRIPT: for each sample, "COMM MODULE:SYMBOL..." with its module frames, innermost
+# first. "-" stands for any other frame.
+stacks_of() {
+	awk -v RS= -F '\n' '{
+		split($1, word, " ")
+		printf "%s", word[1]
+		for (i = 2; i <= NF; i++) {
+			split($i, word, /[ \t+]+/)
+			module = match(word[5], /demo[a-z_-]*/) ? substr(word[5], RSTART, RLENGTH) : ""
+			sub(/-/, "_", module)
+			printf " %s", module ? module ":" word[3] : "-"
+		}
+		print ""
+	}' "$1"
+}
+
+# counted SCRIPT [PATTERN]: "PLACE SELF TOTAL" for each module symbol, with PATTERN cut from it.
+counted() {
+	stacks_of "$1" | sed "s/${2:-^$}//g" | awk '{
+		self[$2]++
+		for (i = 2; i <= NF; i++)
+			if ($i != "-" && seen[$i] != NR) { seen[$i] = NR; total[$i]++ }
+	} END { for (place in total) print place, self[place] + 0, total[place] }' | sort
+}
+
+# bytes WIDTH NUMBER...: little-endian integers.
+bytes() {
+	local number i
+	for number in "${@:2}"; do
+		for ((i = 0; i < $1; i++)); do
+			printf %b "$(printf '\\x%02x' $((number >> 8 * i & 0xff)))"
+		done
+	done
+}
+
+# event CONFIG: a software event whose ID is CONFIG + 1, sampling IDENTIFIER, IP, TID, PERIOD and
+# CALLCHAIN.
+event() {
+	bytes 4 64 $((80 << 16)) 1 64
+	bytes 8 "$1" 1 0x10123 0 0 0 0 $(($1 + 1))
+}
+
+# sample CONFIG PERIOD [ADDRESS]...: of thread 7; with no address, in user space.
+sample() {
+	local mode=1 chain=(-128 "${@:3}")
+	(($# > 2)) || mode=2 chain=(-512 0x401000)
+	bytes 4 9 $(((48 + 8 * ${#chain[@]}) << 16 | mode))
+	bytes 8 $(($1 + 1)) "${chain[1]}" $((7 << 32 | 7)) "$2" ${#chain[@]} "${chain[@]}"
+}
+
+# A recording of cpu-clock (0) and task-clock (1), whose one thread has an awkward name.
+write_recording() {
+	local spin burn
+	spin=$(address_of x86_64-6.1 demo_spin 4)
+	burn=$(address_of x86_64-6.1 demo_burn 9)
+	{
+		printf PERFILE2
+		bytes 8 16
+		event 0
+		event 1
+		bytes 4 3 $((24 << 16)) 7 7
+		printf 'a;b\nc\0\0\0'
+		sample 0 100 "$spin" "$burn" "$burn"
+		sample 0 300 "$burn"
+		sample 0 400
+		sample 1 5 "$spin"
+		sample 1 10 0xffffffffd0000000 0xffffffffd0000100 "$burn"
+	} >made.data
+}
+
+made() {
+	write_recording
+	"$KMODMAP" "$@" --root "$ROOT" --perf made.data
+}
+
+@test "each module function has the counts that perf's text gives it" {
+	for name in "${ALL_ROOTS[@]}"; do
+		root=$ROOTS/$name
+		"$KMODMAP" report --root "$root" --perf "$root/perf/spin.data" --format tsv \
+			-o module,symbol,self_samples,total_samples >rows
+		counted "$root/perf/spin.script" >expected
+		grep -q demo:demo_spin expected
+		awk '/^demo/ { print $1 ":" $2, $3, $4 }' rows | sort | diff expected -
+	done
+}
+
+@test "a sample counts once for a module, however many of its frames are there" {
+	"$KMODMAP" report --root "$ROOT" --perf "$ROOT/perf/spin.data" --by module --format tsv \
+		-o module,self_samples,total_samples >rows
+	same "$(grep ^demo rows | tr '\t' ' ' | sort)" "$(counted "$ROOT/perf/spin.script" ':[^ ]*')"
+}
+
+@test "shares are of each event's whole period, and recursion counts once" {
+	run -0 --separate-stderr made report --format tsv
+	same "$output" "$(
+		row cpu-clock 37.50 50.00 1 2 demo .text demo_burn
+		row cpu-clock 12.50 12.50 1 1 demo .noinstr.text demo_spin
+		row task-clock 66.67 66.67 1 1 - - -
+		row task-clock 33.33 33.33 1 1 demo .noinstr.text demo_spin
+		row task-clock 0.00 66.67 0 1 demo .text demo_burn
+	)"
+}
+
+@test "--by and --event shape the table" {
+	run -0 --separate-stderr made report --by section --event cpu-clock
+	same "$output" "\
+EVENT        SELF   TOTAL  SELF_SAMPLES  TOTAL_SAMPLES  MODULE  SECTION
+cpu-clock  37.50%  50.00%             1              2  demo    .text
+cpu-clock  12.50%  12.50%             1              1  demo    .noinstr.text"
+
+	run -0 --separate-stderr made report --by module --event cpu-clock --format json
+	same "$output" '{"event":"cpu-clock","self":50.00,"total":50.00,"self_samples":2,"total_samples":2,"module":"demo","section":null,"symbol":null}'
+}
+
+@test "frames with no symbol gather under their module" {
+	copy_root x86_64-6.1 root proc/sys
+	run -0 --separate-stderr "$KMODMAP" report --root root --perf "$ROOT/perf/spin.data" \
+		--format tsv -o module,symbol,self_samples,total_samples
+	same "$(grep ^demo <<<"$output" | tr '\t' ' ' | sort)" \
+		"$(counted "$ROOT/perf/spin.script" ':[^ ]*' | sed 's/ / - /')"
+}
+
+@test "a sample keeps its number when others are left out" {
+	run -0 --separate-stderr made samples --event task-clock --format tsv -o sample,depth,symbol
+	same "$(xargs <<<"$output")" "3 0 demo_spin 4 0 - 4 1 - 4 2 demo_burn"
+}
+
+@test "folded stacks run outermost first, sorted, with no stray semicolon" {
+	run -0 --separate-stderr made samples --format folded --event task-clock
+	same "$output" 'a\x3bb\x0ac;demo_burn;[unknown];[unknown] 1
+a\x3bb\x0ac;demo_spin 1'
+	[[ $stderr != *--event* ]]
+
+	run -0 --separate-stderr made samples --format folded
+	same "${#lines[@]}" 4
+	[[ $stderr == *"2 events"*--event* ]]
+}
+
+@test "folded stacks add up to perf's samples" {
+	"$KMODMAP" samples --root "$ROOT" --perf "$ROOT/perf/spin.data" --format folded >stacks
+	sed 's/ [0-9]*$//' stacks | LC_ALL=C sort --check --unique
+	same "$(awk '/^sh;.*;demo_burn;demo_spin [0-9]+$/ { sum += $NF } END { print sum }' stacks)" \
+		"$(stacks_of "$ROOT/perf/spin.script" | grep -c '^sh demo:demo_spin demo:demo_burn')"
+}
