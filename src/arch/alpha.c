@@ -51,7 +51,6 @@ static void adjust(struct plan *plan)
 }
 
 const struct arch arch_alpha = {
-	.name = "alpha",
 	.page_sizes = 8192,
 	.usual_page_size = 8192,
 	.strict_rwx_since = RELEASE_NEVER,

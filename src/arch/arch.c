@@ -3,21 +3,18 @@
 
 /* These loaders change no section. */
 const struct arch arch_x86 = {
-	.name = "x86",
 	.page_sizes = 4096,
 	.usual_page_size = 4096,
 	.strict_rwx_since = RELEASE(4, 11),
 };
 
 const struct arch arch_mips = {
-	.name = "mips",
 	.page_sizes = 4096 | 8192 | 16384 | 32768 | 65536,
 	.usual_page_size = 4096,
 	.strict_rwx_since = RELEASE_NEVER,
 };
 
 const struct arch arch_sparc = {
-	.name = "sparc",
 	.page_sizes = 4096 | 8192,
 	.usual_page_size = 8192,
 	.strict_rwx_since = RELEASE_NEVER,
@@ -52,6 +49,8 @@ const struct arch *arch_of(const struct object *object)
 	case EM_PPC:
 		return &arch_ppc32;
 	case EM_PPC64:
+		if (object_find_section(object, ".mygot"))
+			return &arch_ppc64_pcrel;
 		return is_elfv2(object) ? &arch_ppc64_v2 : &arch_ppc64_v1;
 	case EM_RISCV:
 		return &arch_riscv;

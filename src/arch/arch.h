@@ -33,7 +33,6 @@ struct plan {
 };
 
 struct arch {
-	const char *name;
 	uint32_t page_sizes; /* all that it offers, or-ed together */
 	uint32_t usual_page_size;
 	uint32_t strict_rwx_since; /* the release from which STRICT_MODULE_RWX is offered */
@@ -56,7 +55,8 @@ struct arch {
 const struct arch *arch_of(const struct object *object);
 
 extern const struct arch arch_alpha, arch_arm, arch_arm64, arch_loongarch, arch_mips, arch_parisc,
-	arch_ppc32, arch_ppc64_v1, arch_ppc64_v2, arch_riscv, arch_s390x, arch_sparc, arch_x86;
+	arch_ppc32, arch_ppc64_pcrel, arch_ppc64_v1, arch_ppc64_v2, arch_riscv, arch_s390x,
+	arch_sparc, arch_x86;
 
 /* Turns a placeholder section into a table that the loader fills. Index 0 does no harm. */
 void plan_table(struct plan *plan, uint32_t index, bool executable, uint64_t alignment,

@@ -153,7 +153,6 @@ static void adjust(struct plan *plan)
 }
 
 const struct arch arch_arm = {
-	.name = "arm",
 	.page_sizes = 4096,
 	.usual_page_size = 4096,
 	.strict_rwx_since = RELEASE(4, 11),

@@ -77,7 +77,6 @@ static void adjust(struct plan *plan)
 }
 
 const struct arch arch_loongarch = {
-	.name = "loongarch",
 	.page_sizes = 4096 | 16384 | 65536,
 	.usual_page_size = 16384,
 	.strict_rwx_since = RELEASE_NEVER,

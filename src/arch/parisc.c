@@ -49,7 +49,6 @@ static void adjust(struct plan *plan)
 }
 
 const struct arch arch_parisc = {
-	.name = "parisc",
 	.page_sizes = 4096 | 16384 | 65536,
 	.usual_page_size = 4096,
 	.strict_rwx_since = RELEASE(4, 11),

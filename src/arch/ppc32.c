@@ -61,7 +61,6 @@ static void adjust(struct plan *plan)
 }
 
 const struct arch arch_ppc32 = {
-	.name = "ppc32",
 	.page_sizes = 4096 | 16384 | 65536 | 262144,
 	.usual_page_size = 4096,
 	.strict_rwx_since = RELEASE(5, 14),

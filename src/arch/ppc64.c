@@ -11,6 +11,7 @@ struct tally {
 	uint32_t stubs; /* header indexes */
 	uint32_t toc;
 	uint32_t got; /* only with PPC_KERNEL_PCREL */
+	uint32_t percpu;
 	uint64_t traced_functions;
 	uint64_t calls;
 	uint64_t got_entries;
@@ -22,11 +23,23 @@ static bool needs_entry(uint32_t type)
 	       type == R_PPC64_GOT_ENTRY_PCREL;
 }
 
+/* Per-CPU variables are out of reach of a PC-relative access, so each gets a GOT entry too. */
+static void count_percpu_uses(struct batch *batch, struct tally *tally)
+{
+	relocations_sort(batch->entries.items, batch->entries.count);
+	for (size_t i = 0; i < batch->entries.count; i++)
+		if (object_symbol(batch->object, batch->entries.items[i].symbol).section ==
+		    tally->percpu)
+			tally->got_entries += !relocation_repeats(&batch->entries, i);
+}
+
 /* The kernel remembers only 32 bits of the last addend, so a wider one never looks repeated. */
 static int count_batch(struct batch *batch, void *context)
 {
 	struct tally *tally = context;
 
+	if (tally->got && tally->percpu)
+		count_percpu_uses(batch, tally);
 	relocations_select(&batch->entries, needs_entry);
 	for (size_t i = 0; i < batch->entries.count; i++) {
 		const struct object_relocation *entry = &batch->entries.items[i];
@@ -54,6 +67,7 @@ static int count(const struct object *object, void **ret, struct error *error)
 	tally->stubs = object_find_section(object, ".stubs");
 	tally->toc = object_find_section(object, ".toc");
 	tally->got = object_find_section(object, ".mygot");
+	tally->percpu = object_find_section(object, ".data..percpu");
 	tally->traced_functions = object->sections[patch_sites].size / 8;
 	return relocations_visit(object, SHT_RELA, ALL_TARGETS, count_batch, tally, error);
 }
@@ -95,23 +109,13 @@ static void adjust_v2(struct plan *plan)
 	adjust_with(plan, ELFV2_STUB_SIZE);
 }
 
-const struct arch arch_ppc64_v1 = {
-	.name = "ppc64 ELFv1",
-	.page_sizes = 4096 | 65536,
-	.usual_page_size = 65536,
-	.strict_rwx_since = RELEASE(5, 14),
-	.strict_rwx_optional = true,
-	.trusted_since = RELEASE_NEVER,
-	.count = count,
-	.adjust = adjust_v1,
-};
+#define PPC64(adjust_hook, since)                                                  \
+	{                                                                          \
+		.page_sizes = 4096 | 65536, .usual_page_size = 65536,              \
+		.strict_rwx_since = RELEASE(5, 14), .strict_rwx_optional = true,   \
+		.trusted_since = (since), .count = count, .adjust = (adjust_hook), \
+	}
 
-const struct arch arch_ppc64_v2 = {
-	.name = "ppc64",
-	.page_sizes = 4096 | 65536,
-	.usual_page_size = 65536,
-	.strict_rwx_since = RELEASE(5, 14),
-	.strict_rwx_optional = true,
-	.count = count,
-	.adjust = adjust_v2,
-};
+const struct arch arch_ppc64_v1 = PPC64(adjust_v1, RELEASE_NEVER);
+const struct arch arch_ppc64_v2 = PPC64(adjust_v2, 0);
+const struct arch arch_ppc64_pcrel = PPC64(adjust_v2, RELEASE_NEVER);

@@ -87,7 +87,6 @@ static void adjust(struct plan *plan)
 }
 
 const struct arch arch_riscv = {
-	.name = "riscv",
 	.page_sizes = 4096,
 	.usual_page_size = 4096,
 	.strict_rwx_since = RELEASE(5, 13),

@@ -77,7 +77,6 @@ static void adjust(struct plan *plan)
 }
 
 const struct arch arch_s390x = {
-	.name = "s390x",
 	.page_sizes = 4096,
 	.usual_page_size = 4096,
 	.strict_rwx_since = RELEASE(4, 11),

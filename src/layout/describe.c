@@ -48,7 +48,8 @@ static void write_assumptions(const struct facts *facts, uint32_t doubts, struct
 
 static void write_remedies(const struct facts *facts, uint32_t doubts, struct buffer *text)
 {
-	static const char *const files[] = { FROM_CONFIG, FROM_CPUINFO, FROM_CMDLINE };
+	static const char *const files[] = { FROM_CONFIG, FROM_CPUINFO, FROM_CMDLINE,
+					     FROM_OSRELEASE };
 	const char *separator = "; ";
 
 	for (size_t i = 0; i < ARRAY_SIZE(files); i++) {

@@ -6,6 +6,8 @@
 #define BROADCOM 0x42
 #define CORTEX_A53 0xd03
 #define BRAHMA_B53 0x100
+#define LAST_A53_REVISION 4
+#define REVIDR_843419_FIXED 0x100
 #define FACILITY_ETOKEN 156
 
 /* The text after "KEY : " if the line has that key, or NULL. */
@@ -25,30 +27,61 @@ static bool lists_number(const char *list, uint64_t wanted)
 	return false;
 }
 
-/* One affected CPU among many turns the workaround on. */
-static void read_cpuinfo(const char *text, struct evidence *evidence)
+/* The value that follows @key, if it is on this line. */
+static bool read_hex(const char *line, const char *key, uint64_t *number)
 {
+	const char *value = field(line, key);
+
+	return value && scan_hex(&value, number);
+}
+
+/*
+ * One affected CPU among many turns the workaround on. Some of the last revision of the Cortex-A53
+ * are mended, which only their REVIDR shows; the first CPU's is taken to speak for its kind.
+ */
+static enum belief has_erratum(const char *cpuinfo, const char *revidr)
+{
+	enum belief belief = LIKELY_NO;
 	uint64_t implementer = 0;
-	uint64_t part;
+	uint64_t part = 0;
+	uint64_t fixes = 0;
 
-	for (const char *line = text; line; line = next_line(line)) {
-		const char *value = field(line, "CPU implementer");
+	if (revidr)
+		scan_hex(&revidr, &fixes);
 
-		if (value)
-			scan_hex(&value, &implementer);
+	for (const char *line = cpuinfo; line; line = next_line(line)) {
+		read_hex(line, "CPU implementer", &implementer);
+		if (!read_hex(line, "CPU part", &part) || !implementer)
+			continue;
 
-		value = field(line, "CPU part");
-		if (value && implementer && scan_hex(&value, &part) && evidence->erratum_cpu != YES)
-			evidence->erratum_cpu =
-				(implementer == ARM_LIMITED && part == CORTEX_A53) ||
-						(implementer == BROADCOM && part == BRAHMA_B53) ?
-					YES :
-					NO;
+		const char *next = next_line(line);
+		uint64_t revision = 0;
 
-		value = field(line, "facilities");
-		if (value)
-			evidence->etoken_cpu = lists_number(value, FACILITY_ETOKEN) ? YES : NO;
+		if (next)
+			read_hex(next, "CPU revision", &revision);
+
+		bool is_a53 = implementer == ARM_LIMITED && part == CORTEX_A53;
+
+		if (!is_a53 && belief == LIKELY_NO)
+			fixes = 0;
+		if (is_a53 && !(revision == LAST_A53_REVISION && (fixes & REVIDR_843419_FIXED)))
+			return YES;
+		if (implementer == BROADCOM && part == BRAHMA_B53)
+			return YES;
+		belief = NO;
 	}
+	return belief;
+}
+
+static enum belief has_etokens(const char *cpuinfo)
+{
+	for (const char *line = cpuinfo; line; line = next_line(line)) {
+		const char *facilities = field(line, "facilities");
+
+		if (facilities)
+			return lists_number(facilities, FACILITY_ETOKEN) ? YES : NO;
+	}
+	return LIKELY_NO;
 }
 
 static void read_parameter(const char *word, struct evidence *evidence)
@@ -83,11 +116,10 @@ static void read_cmdline(const char *text, struct evidence *evidence)
 void evidence_digest(const struct loader_evidence *texts, struct evidence *evidence)
 {
 	*evidence = (struct evidence){
-		.erratum_cpu = LIKELY_NO,
-		.etoken_cpu = LIKELY_NO,
+		.erratum_cpu = has_erratum(texts->cpuinfo, texts->revidr),
+		.etoken_cpu = has_etokens(texts->cpuinfo),
 		.has_cmdline = texts->cmdline,
 	};
 	config_digest(texts->config, &evidence->config);
-	read_cpuinfo(texts->cpuinfo, evidence);
 	read_cmdline(texts->cmdline ?: "", evidence);
 }

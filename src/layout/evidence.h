@@ -24,6 +24,7 @@ enum option {
 	OPTION_ALLOC_PROFILING_BY_DEFAULT,
 	OPTION_DYNAMIC_FTRACE,
 	OPTION_FTRACE_WITH_REGS,
+	OPTION_FTRACE_WITH_ARGS,
 	OPTION_FTRACE_WITH_CALL_OPS,
 	OPTION_FTRACE_OUT_OF_LINE,
 	OPTION_RANDOMIZE_BASE,
@@ -70,7 +71,8 @@ struct evidence {
 /* The mainline releases whose loader a kernel may have; zeroed if unknown. */
 struct release {
 	uint32_t base;
-	uint32_t reach; /* later than @base where a vendor backports whole features */
+	uint32_t likely;
+	uint32_t reach; /* both later than @base where a vendor backports whole features */
 };
 
 struct release release_parse(const char *text);

@@ -13,22 +13,29 @@ struct finding since(const struct facts *facts, uint32_t earliest, uint32_t made
 		return (struct finding){ YES, FROM_RELEASE };
 	if (release->base && release->reach < earliest)
 		return (struct finding){ NO, FROM_RELEASE };
-	return (struct finding){ (release->base ?: USUAL_RELEASE) >= made ? LIKELY_YES : LIKELY_NO,
-				 release->base ? NULL : "--release" };
+	return (struct finding){ (release->likely ?: USUAL_RELEASE) >= made ? LIKELY_YES :
+									      LIKELY_NO,
+				 release->base ? NULL : FROM_OSRELEASE };
 }
 
-struct finding configured(const struct facts *facts, enum option option, enum belief otherwise)
+struct finding exactly_since(const struct facts *facts, uint32_t release)
+{
+	return since(facts, release, release, release);
+}
+
+struct finding configured_or(const struct facts *facts, enum option option,
+			     struct finding otherwise)
 {
 	if (facts->config.on & BIT(option))
 		return (struct finding){ YES, FROM_CONFIG };
 	if (facts->config.off & BIT(option))
 		return (struct finding){ NO, FROM_CONFIG };
+	return is_sure(otherwise) ? otherwise : (struct finding){ otherwise.belief, FROM_CONFIG };
+}
 
-	struct finding finding = { otherwise, FROM_CONFIG };
-
-	if (is_sure(finding))
-		finding.source = FROM_FILE;
-	return finding;
+struct finding configured(const struct facts *facts, enum option option, enum belief otherwise)
+{
+	return configured_or(facts, option, (struct finding){ otherwise, FROM_FILE });
 }
 
 bool vermagic_has(const struct facts *facts, const char *word)

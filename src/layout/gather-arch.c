@@ -6,8 +6,11 @@
 static struct finding backported(const struct facts *facts, uint32_t earliest, uint32_t usual,
 				 uint32_t surely)
 {
-	/* The earliest stable release that was read and has it. */
-	if (facts->release.base >= RELEASE(5, 10) + 223 && facts->release.base < RELEASE(5, 11))
+	uint32_t base = facts->release.base;
+
+	/* 5.10.223 has both such changes, and so do the later series of its day. */
+	if ((base >= RELEASE(5, 10) + 223 && base < RELEASE(5, 11)) ||
+	    (base >= RELEASE(5, 15) + 165 && base < RELEASE(5, 16)))
 		return (struct finding){ YES, FROM_RELEASE };
 	return since(facts, earliest, usual, surely);
 }
@@ -46,6 +49,11 @@ static void gather_arm64(struct facts *facts)
 		     since(facts, RELEASE(4, 14), RELEASE(4, 17), RELEASE(4, 17)));
 	struct finding with_regs = since(facts, RELEASE(5, 5), RELEASE(5, 5), RELEASE(5, 6));
 	struct finding with_args = since(facts, RELEASE(6, 2), RELEASE(6, 2), RELEASE(6, 3));
+
+	if (facts->config.on & BIT(OPTION_FTRACE_WITH_ARGS))
+		with_args = (struct finding){ YES, FROM_CONFIG };
+	else if (facts->config.on & BIT(OPTION_FTRACE_WITH_REGS))
+		with_args = (struct finding){ NO, FROM_CONFIG };
 
 	conclude(facts, TRAIT_ERRATUM_843419, both(cpu, built_in));
 	conclude(facts, TRAIT_BRANCH_PLTS,
@@ -90,28 +98,42 @@ static void gather_arm(struct facts *facts)
 	conclude(facts, TRAIT_UNLUCKY_SORT, (struct finding){ LIKELY_NO, NULL });
 }
 
+/* Ftrace can save registers only with one of two ways to call it, which vermagic came to name. */
+static enum belief ppc64_ftrace_with_regs(const struct facts *facts)
+{
+	uint32_t base = facts->release.base;
+
+	if (vermagic_has(facts, "mprofile-kernel") ||
+	    vermagic_has(facts, "patchable-function-entry"))
+		return LIKELY_YES;
+	return !facts->object->big_endian && base >= RELEASE(4, 6) && base < RELEASE(4, 15) ?
+		       LIKELY_YES :
+		       LIKELY_NO;
+}
+
 static void gather_ppc64(struct facts *facts)
 {
-	bool can_save_regs = vermagic_has(facts, "mprofile-kernel") ||
-			     vermagic_has(facts, "patchable-function-entry");
-	bool named_in_vermagic =
-		since(facts, RELEASE(4, 15), RELEASE(4, 15), RELEASE(4, 15)).belief == YES;
-	bool likely_regs = can_save_regs || (!named_in_vermagic && !facts->object->big_endian &&
-					     facts->release.base >= RELEASE(4, 6));
-	struct finding out_of_line =
-		both(since(facts, RELEASE(6, 13), RELEASE(6, 13), RELEASE(6, 13)),
-		     (struct finding){ LIKELY_YES, FROM_CONFIG });
+	struct finding out_of_line = both(exactly_since(facts, RELEASE(6, 13)),
+					  (struct finding){ LIKELY_YES, FROM_CONFIG });
 
 	conclude_if(facts, TRAIT_FTRACE_STUBS, dynamic_ftrace(facts),
-		    configured(facts, OPTION_FTRACE_WITH_REGS,
-			       likely_regs ? LIKELY_YES : LIKELY_NO));
+		    configured(facts, OPTION_FTRACE_WITH_REGS, ppc64_ftrace_with_regs(facts)));
 	conclude_if(facts, TRAIT_OOL_STUB_SIZE,
-		    configured(facts, OPTION_FTRACE_OUT_OF_LINE, out_of_line.belief),
+		    configured_or(facts, OPTION_FTRACE_OUT_OF_LINE, out_of_line),
 		    configured(facts, OPTION_FTRACE_WITH_CALL_OPS, LIKELY_YES));
 	conclude(facts, TRAIT_SPARE_STUB,
 		 opposite(since(facts, RELEASE(6, 13), RELEASE(6, 18), RELEASE(6, 19))));
 	conclude_value(facts, TRAIT_STUB_SIZE,
 		       since(facts, RELEASE(5, 17), RELEASE(5, 18), RELEASE(6, 0)), 48, 56);
+}
+
+static void gather_ppc32(struct facts *facts)
+{
+	struct finding offered = both(exactly_since(facts, RELEASE(5, 19)),
+				      (struct finding){ LIKELY_YES, FROM_CONFIG });
+
+	conclude(facts, TRAIT_SPLIT_DATA, configured_or(facts, OPTION_DATA_IN_VMALLOC, offered));
+	conclude(facts, TRAIT_FTRACE_STUBS, dynamic_ftrace(facts));
 }
 
 static bool shows_expolines(const struct object *object)
@@ -166,19 +188,27 @@ static void gather_s390x(struct facts *facts)
 
 void gather_arch_traits(struct facts *facts)
 {
-	const struct arch *arch = facts->arch;
-
-	if (arch == &arch_arm64)
+	switch (facts->object->machine) {
+	case EM_AARCH64:
 		gather_arm64(facts);
-	else if (arch == &arch_arm)
+		break;
+	case EM_ARM:
 		gather_arm(facts);
-	else if (arch == &arch_ppc64_v1 || arch == &arch_ppc64_v2)
+		break;
+	case EM_PPC:
+		gather_ppc32(facts);
+		break;
+	case EM_PPC64:
 		gather_ppc64(facts);
-	else if (arch == &arch_ppc32)
-		conclude(facts, TRAIT_FTRACE_STUBS, dynamic_ftrace(facts));
-	else if (arch == &arch_s390x)
-		gather_s390x(facts);
-	else if (arch == &arch_riscv)
+		break;
+	case EM_RISCV:
 		conclude(facts, TRAIT_PLT_MERGE,
 			 since(facts, RELEASE(6, 14), RELEASE(6, 16), RELEASE(6, 18)));
+		break;
+	case EM_S390:
+		gather_s390x(facts);
+		break;
+	default:
+		break;
+	}
 }

@@ -2,11 +2,6 @@
 /* The traits that all architectures have. */
 #include "layout/gather.h"
 
-static struct finding exactly_since(const struct facts *facts, uint32_t release)
-{
-	return since(facts, release, release, release);
-}
-
 static struct finding in_vermagic(const struct facts *facts, const char *word, enum option option)
 {
 	if (!facts->vermagic)
@@ -14,36 +9,36 @@ static struct finding in_vermagic(const struct facts *facts, const char *word, e
 	return (struct finding){ vermagic_has(facts, word) ? YES : NO, "vermagic" };
 }
 
-/* The option that rounds regions up to pages changed in 4.11, 5.3 and 5.19. */
-static struct finding page_gaps(const struct facts *facts)
+/* Whether the architecture has a way to protect a module's regions, each on pages of its own. */
+static struct finding offers_protection(const struct facts *facts)
 {
 	const struct arch *arch = facts->arch;
-	struct finding offered = { LIKELY_NO, FROM_CONFIG };
 
-	if (arch && arch->strict_rwx_since == RELEASE_NEVER)
-		offered = (struct finding){ NO, FROM_ARCH };
-	else if (arch)
-		offered = exactly_since(facts, arch->strict_rwx_since);
+	if (!arch)
+		return (struct finding){ LIKELY_NO, FROM_CONFIG };
+	if (arch->strict_rwx_since == RELEASE_NEVER)
+		return (struct finding){ NO, FROM_ARCH };
 
 	/* Where it can be turned off, it is also missing from some platforms. */
-	if (!arch || arch->strict_rwx_optional)
-		offered = both(offered, (struct finding){ LIKELY_YES, FROM_CONFIG });
+	return both(exactly_since(facts, arch->strict_rwx_since),
+		    (struct finding){ arch->strict_rwx_optional ? LIKELY_YES : YES, FROM_CONFIG });
+}
 
-	struct finding strict = configured(facts, OPTION_STRICT_MODULE_RWX, offered.belief);
-	struct finding capable = configured(facts, OPTION_ARCH_HAS_STRICT_MODULE_RWX,
-					    offered.belief);
-	struct finding regardless =
+/* The option behind it had another name before 4.11, and from 5.3 to 5.18 its offer was enough. */
+static struct finding page_gaps(const struct facts *facts)
+{
+	struct finding offered = offers_protection(facts);
+	struct finding offer_is_enough =
 		both(since(facts, RELEASE(4, 14), RELEASE(5, 3), RELEASE(5, 4)),
 		     opposite(since(facts, RELEASE(5, 18), RELEASE(5, 19), RELEASE(6, 0))));
-	bool had_ronx = arch && arch->strict_rwx_since == RELEASE(4, 11);
-	struct finding ronx =
-		both(configured(facts, OPTION_DEBUG_SET_MODULE_RONX, had_ronx ? LIKELY_YES : NO),
-		     opposite(exactly_since(facts, RELEASE(4, 11))));
-	struct finding gaps = either(either(strict, both(capable, regardless)), ronx);
+	bool was_renamed = facts->arch && facts->arch->strict_rwx_since == RELEASE(4, 11);
+	struct finding old_name = both((struct finding){ was_renamed ? LIKELY_YES : NO, FROM_ARCH },
+				       opposite(exactly_since(facts, RELEASE(4, 11))));
 
-	if (is_sure(gaps) && !facts->config.on)
-		gaps.source = FROM_ARCH;
-	return gaps;
+	return either(either(configured_or(facts, OPTION_STRICT_MODULE_RWX, offered),
+			     configured_or(facts, OPTION_DEBUG_SET_MODULE_RONX, old_name)),
+		      both(configured_or(facts, OPTION_ARCH_HAS_STRICT_MODULE_RWX, offered),
+			   offer_is_enough));
 }
 
 static void gather_page_size(struct facts *facts, uint64_t base)
@@ -82,20 +77,9 @@ static struct finding alloc_tag_pool(const struct facts *facts)
 	return both(on, exactly_since(facts, RELEASE(6, 13)));
 }
 
-static struct finding split_data(const struct facts *facts)
-{
-	if (facts->arch != &arch_ppc32)
-		return (struct finding){ NO, FROM_ARCH };
-	return both(exactly_since(facts, RELEASE(5, 19)),
-		    configured(facts, OPTION_DATA_IN_VMALLOC, LIKELY_YES));
-}
-
 static void gather_generic_traits(struct facts *facts)
 {
 	conclude(facts, TRAIT_SPLIT_REGIONS, exactly_since(facts, RELEASE(6, 4)));
-	conclude(facts, TRAIT_SPLIT_DATA, split_data(facts));
-	if (facts->arch != &arch_ppc32)
-		facts->known[TRAIT_SPLIT_DATA].conceivable = 0;
 	conclude(facts, TRAIT_PAGE_GAPS, page_gaps(facts));
 	conclude(facts, TRAIT_MODULE_UNLOAD,
 		 in_vermagic(facts, "mod_unload", OPTION_MODULE_UNLOAD));
@@ -127,6 +111,7 @@ void facts_gather(struct facts *facts, const struct evidence *evidence,
 	if (config_suits(&evidence->config, facts->object, facts->release)) {
 		facts->config = evidence->config;
 		facts->release.base = MAX(facts->release.base, facts->config.release);
+		facts->release.likely = MAX(facts->release.likely, facts->release.base);
 		facts->release.reach = MAX(facts->release.reach, facts->release.base);
 	}
 	gather_generic_traits(facts);

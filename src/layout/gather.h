@@ -26,6 +26,7 @@ void facts_gather(struct facts *facts, const struct evidence *evidence,
 #define FROM_CONFIG "boot/config"
 #define FROM_CPUINFO "proc/cpuinfo"
 #define FROM_FILE "module file"
+#define FROM_OSRELEASE "proc/sys/kernel/osrelease"
 #define FROM_RELEASE "release"
 
 /* A belief and the input that settled it or, if it is unsure, the one that would. */
@@ -38,6 +39,11 @@ void gather_arch_traits(struct facts *facts);
 
 /* A change that was made in @made, that no release before @earliest has, and all from @surely. */
 struct finding since(const struct facts *facts, uint32_t earliest, uint32_t made, uint32_t surely);
+struct finding exactly_since(const struct facts *facts, uint32_t release);
+
+/* Whether an option is on. Where the configuration is silent, @otherwise is the answer. */
+struct finding configured_or(const struct facts *facts, enum option option,
+			     struct finding otherwise);
 struct finding configured(const struct facts *facts, enum option option, enum belief otherwise);
 bool vermagic_has(const struct facts *facts, const char *word);
 

@@ -19,6 +19,7 @@ struct loader_evidence {
 	const char *config;
 	const char *cpuinfo;
 	const char *cmdline;
+	const char *revidr; /* arm64: sys/devices/system/cpu/cpu0/regs/identification/revidr_el1 */
 };
 
 struct layout_request {

@@ -157,10 +157,11 @@ static void assign_passes(struct placer *placer, struct plan *plan, struct layou
 	}
 }
 
-static bool begins_allocation(struct trial *trial, enum kmodmap_region region)
+static bool begins_allocation(struct plan *plan, enum kmodmap_region region)
 {
-	return region == KMODMAP_REGION_INIT_TEXT || trial_ask(trial, TRAIT_SPLIT_REGIONS) ||
-	       (region == KMODMAP_REGION_RODATA && trial_ask(trial, TRAIT_SPLIT_DATA));
+	return region == KMODMAP_REGION_INIT_TEXT || trial_ask(plan->trial, TRAIT_SPLIT_REGIONS) ||
+	       (region == KMODMAP_REGION_RODATA && plan->object->machine == EM_PPC &&
+		trial_ask(plan->trial, TRAIT_SPLIT_DATA));
 }
 
 /* Sums saturate, and the caller finds the overflow in the result. */
@@ -173,7 +174,7 @@ static void run_passes(const struct placer *placer, struct plan *plan, struct la
 		enum kmodmap_region region = region_of_pass[pass];
 
 		if (pass && region != region_of_pass[pass - 1]) {
-			bool begins = begins_allocation(plan->trial, region);
+			bool begins = begins_allocation(plan, region);
 
 			if (begins)
 				cursor = 0;

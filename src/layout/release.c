@@ -17,6 +17,17 @@ static uint32_t vendor_reach(const char *suffix, uint32_t base)
 	return strstr(suffix, "-next-") ? base + ONE_MINOR : base;
 }
 
+/* RHEL 9 took the loader of 6.4 in build 5.14.0-470, between 9.4 and 9.5. */
+static uint32_t vendor_likely(const char *suffix, uint32_t base)
+{
+	uint64_t build;
+
+	if (base == RELEASE(5, 14) && strstr(suffix, ".el9") && scan_literal(&suffix, "-") &&
+	    scan_decimal(&suffix, &build) && build >= 470)
+		return RELEASE(6, 4);
+	return base;
+}
+
 struct release release_parse(const char *text)
 {
 	uint64_t major;
@@ -31,5 +42,5 @@ struct release release_parse(const char *text)
 
 	uint32_t base = RELEASE(major, minor) + (uint32_t)MIN(stable, ONE_MINOR - 1);
 
-	return (struct release){ base, vendor_reach(text, base) };
+	return (struct release){ base, vendor_likely(text, base), vendor_reach(text, base) };
 }
