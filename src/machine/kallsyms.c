@@ -33,9 +33,12 @@ static bool is_end_mark(const struct kallsym *symbol)
 {
 	const char *name = symbol->name;
 
-	return !symbol->owner && name[0] == '_' &&
-	       (streq(name, "_etext") || streq(name, "_einittext") || streq(name, "_edata") ||
-		streq(name, "_end") || starts_with(name, "__stop_"));
+	if (symbol->owner || name[0] != '_')
+		return false;
+	/* Tables end with __stop_NAME, but __stop_tty() is a function. */
+	return streq(name, "_etext") || streq(name, "_einittext") || streq(name, "_edata") ||
+	       streq(name, "_end") ||
+	       starts_with(name, kallsym_is_code(symbol) ? "__stop___" : "__stop_");
 }
 
 /* ftrace goes on listing init functions after their memory is freed. */
