@@ -7,6 +7,7 @@ EXTRA_DIST = bootstrap debian
 CLEANFILES =
 TESTS =
 check_PROGRAMS =
+EXTRA_PROGRAMS =
 
 # The library's insides, which the unit tests link to as well.
 noinst_LTLIBRARIES = libinternal.la

@@ -9,5 +9,16 @@ EXTRA_DIST += tests/cli tests/guest modules-fixtures
 
 # These boot kernels under QEMU and need root, so they are no part of "make check".
 .PHONY: check-live check-gdb
-check-live check-gdb: check-%: all
+check-live check-gdb: check-%: kmodmap
 	$(srcdir)/tests/guest/$* $(abs_builddir)/kmodmap
+
+# Where the corpus is, if there is one; otherwise the fixtures are scaled up.
+CORPUS = $(abs_top_srcdir)/../shared
+EXTRA_PROGRAMS += tests/bench/scale-recording
+tests_bench_scale_recording_SOURCES = tests/bench/scale-recording.c tests/support/perf-writer.c
+CLEANFILES += tests/bench/scale-recording
+EXTRA_DIST += tests/bench/inputs.sh tests/bench/run tests/install-check
+
+.PHONY: bench
+bench: kmodmap tests/bench/scale-recording
+	$(srcdir)/tests/bench/run $(abs_builddir) $(CORPUS)

@@ -1,0 +1,70 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# shellcheck shell=bash disable=SC2034,SC2154
+# Writes the benchmark's inputs into $work, from the corpus in $corpus or else from the fixtures.
+# Sets: root, module, module_file, debug_file, zstd_root.
+
+SAMPLES=500000
+
+# A root with the module files and their bases, and nothing else.
+keep_only_bases() {
+	mkdir -p "$2/proc/sys/kernel"
+	cp -r "$1/lib" "$2"
+	cp "$1/proc/modules" "$2/proc"
+	cp "$1/proc/sys/kernel/osrelease" "$2/proc/sys/kernel"
+}
+
+from_corpus() {
+	root=$("$corpus/bench-input" "$work" $SAMPLES)
+	"$corpus/bench-input" "$work/tenfold" $((10 * SAMPLES)) >/dev/null
+	mv "$work/tenfold/big.data" "$work/huge.data"
+	keep_only_bases "$("$corpus/corpus/unpack" x86_64-6.12)" "$zstd_root"
+	module=ext4
+}
+
+from_fixtures() {
+	local roots=$top/modules-fixtures/roots tree
+
+	root=$roots/x86_64-6.1
+	"$scale_recording" "$root/perf/spin.data" "$work/big.data" $SAMPLES
+	"$scale_recording" "$root/perf/spin.data" "$work/huge.data" $((10 * SAMPLES))
+	module=demo
+
+	# A module is loaded only once, but many files can be listed at a time.
+	keep_only_bases "$roots/x86_64-6.12" "$zstd_root"
+	tree=$(dirname "$(find "$zstd_root" -name demo.ko.zst)")
+	for copy in $(seq 400); do
+		zstd -dcq "$tree/demo.ko.zst" | sed "s/name=demo/name=d$(printf %03d "$copy")/" |
+			zstd -q >"$tree/d$(printf %03d "$copy").ko.zst"
+		printf 'd%03d 32768 0 - Live 0xffffffffc1%03x000\n' "$copy" $((8 * copy))
+	done >>"$zstd_root/proc/modules"
+}
+
+# The middle of a random function of .text, as an offset for the peer and an address for us.
+pick_addresses() {
+	local text
+	text=$(<"$root/sys/module/$module/sections/.text")
+
+	objdump -t "$module_file" |
+		while read -r value _ kind section size _; do
+			[[ $kind == F && $section == .text ]] || continue
+			offset=$((16#$value + 16#$size / 2))
+			printf '%#x %#x\n' $offset $((text + offset))
+		done | shuf -r -n $SAMPLES --random-source="$work/huge.data" >"$work/pairs"
+	cut -d' ' -f1 "$work/pairs" >"$work/offsets"
+	cut -d' ' -f2 "$work/pairs" >"$work/addresses"
+}
+
+find_debug_file() {
+	local id
+	id=$(readelf -n "$module_file" | awk '/Build ID/ { print $3 }')
+	find "$root/usr/lib/debug" -type f \( -name "$1.ko*" -o -name "${id:2}.debug" \) | head -n 1
+}
+
+make_inputs() {
+	zstd_root=$work/zstd-root
+	mkdir "$work/empty"
+	if [[ -x $corpus/bench-input ]]; then from_corpus; else from_fixtures; fi
+	module_file=$(find "$root/lib/modules" -name "$module.ko")
+	debug_file=$(find_debug_file "$module")
+	pick_addresses
+}

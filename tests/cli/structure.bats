@@ -1,0 +1,45 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# The shape of the library: what it exports, what it calls, and which folder may use which.
+load common
+
+LAYERS=(base compress input perf elf target locate arch layout dwarf space machine lookup
+	analysis annotate diagnose export api)
+
+included_folders() {
+	sed -n 's|^#include "\([a-z]*\)/.*|\1|p' "$TOP/src/$1"/*.[ch] | sort -u
+}
+
+@test "a folder includes only the folders before it" {
+	local allowed=' '
+	for layer in "${LAYERS[@]}"; do
+		allowed+="$layer "
+		for used in $(included_folders "$layer"); do
+			[[ $allowed == *" $used "* ]] || same "$layer includes $used" "no such include"
+		done
+	done
+	same "$(find "$TOP/src" -mindepth 1 -type d -not -name '.*' -printf '%f\n' | sort)" \
+		"$(printf '%s\n' "${LAYERS[@]}" cli include | sort)"
+}
+
+@test "the command sees only the public header" {
+	same "$(included_folders cli)" cli
+}
+
+@test "the library exports what the header declares, and nothing else" {
+	declared=$(grep -v '^ \*' "$TOP/src/include/kmodmap.h" | grep '^[a-z]' |
+		grep -o 'kmodmap_[a-z_]*(' | tr -d '(' | sort)
+	exported=$(nm -D --defined-only "$BUILD/.libs/libkmodmap.so" |
+		awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }' | sort)
+	same "$exported" "$declared"
+}
+
+@test "the library's own code neither prints nor exits" {
+	run -1 grep -rnwE 'stdout|stderr|printf\(|exit\(|abort\(|perror' --include='*.[ch]' \
+		"${LAYERS[@]/#/$TOP/src/}"
+}
+
+@test "the example names an address through the shared library" {
+	run -0 "$BUILD/doc/example" "$ROOTS/x86_64-6.1" "$(address_of x86_64-6.1 demo_spin 4)"
+	same "$output" 'demo_spin+0x4 [demo]'
+}
