@@ -56,7 +56,8 @@ static void count_sample(struct profile *profile, struct recording *recording, e
 		/* Frames with no symbol share one row for each module. */
 		if (unit == BY_SECTION || place.symbol)
 			place.section = answer->section;
-		profile_add(profile, &place, recording->samples_read, sample->period, depth == 0);
+		profile_add(profile, (struct frame){ place, recording->samples_read, sample->period,
+						     depth == 0 });
 	}
 }
 

@@ -6,10 +6,9 @@
 
 #include "cli/util.h"
 
-#define FIRST_SLOT_COUNT 256
-
 /* Few places then miss their first slot, and a miss costs more than the memory does. */
 #define SLOTS_PER_TALLY 8
+#define FIRST_SLOT_COUNT ((size_t)PROFILE_BATCH * SLOTS_PER_TALLY)
 
 void profile_release(struct profile *profile)
 {
@@ -60,26 +59,40 @@ static void add_weight(struct weight *weight, uint64_t period)
 	weight->samples++;
 }
 
-void profile_add(struct profile *profile, const struct place *place, uint64_t sample,
-		 uint64_t period, bool innermost)
+static struct tally *find_tally(struct profile *profile, const struct place *place)
 {
-	if (profile->count == profile->slot_count / SLOTS_PER_TALLY)
-		grow(profile);
-
 	uint32_t *slot = find_slot(profile, place);
 
 	if (!*slot) {
 		profile->tallies[profile->count++] = (struct tally){ .place = *place };
 		*slot = (uint32_t)profile->count;
 	}
+	return &profile->tallies[*slot - 1];
+}
 
-	struct tally *tally = &profile->tallies[*slot - 1];
+void profile_count_pending(struct profile *profile)
+{
+	const struct frame *end = profile->pending + profile->pending_count;
 
-	if (innermost)
-		add_weight(&tally->self, period);
-	if (tally->last_sample != sample)
-		add_weight(&tally->total, period);
-	tally->last_sample = sample;
+	if (profile->count + PROFILE_BATCH > profile->slot_count / SLOTS_PER_TALLY)
+		grow(profile);
+
+	for (const struct frame *frame = profile->pending; frame < end; frame++) {
+		uint32_t slot = profile->slots[hash(&frame->place) & (profile->slot_count - 1)];
+
+		__builtin_prefetch(&profile->tallies[slot - (slot > 0)]);
+	}
+
+	for (const struct frame *frame = profile->pending; frame < end; frame++) {
+		struct tally *tally = find_tally(profile, &frame->place);
+
+		if (frame->innermost)
+			add_weight(&tally->self, frame->period);
+		if (tally->last_sample != frame->sample)
+			add_weight(&tally->total, frame->period);
+		tally->last_sample = frame->sample;
+	}
+	profile->pending_count = 0;
 }
 
 static int compare_names(const char *a, const char *b)
@@ -102,6 +115,6 @@ static int compare_tallies(const void *first, const void *second)
 
 void profile_sort(struct profile *profile)
 {
-	if (profile->count)
-		qsort(profile->tallies, profile->count, sizeof(*profile->tallies), compare_tallies);
+	profile_count_pending(profile);
+	qsort(profile->tallies, profile->count, sizeof(*profile->tallies), compare_tallies);
 }

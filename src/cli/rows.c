@@ -16,7 +16,7 @@
 static void add_field(struct rows *rows, const struct schema *schema, size_t cell)
 {
 	rows->fields = resize(rows->fields, rows->count + 1, sizeof(*rows->fields));
-	rows->fields[rows->count++] = (struct field){ &schema->columns[cell], cell, 0 };
+	rows->fields[rows->count++] = (struct field){ schema->columns[cell], cell, 0 };
 }
 
 /* Leaves out the columns that need more than the flags in @allowed. */
@@ -49,7 +49,7 @@ bool rows_init(struct rows *rows, const struct schema *schema, enum format forma
 		if (!add_named(rows, schema, columns, ~0U))
 			return false;
 		for (size_t i = 0; i < rows->count; i++)
-			*flags |= rows->fields[i].column->needs;
+			*flags |= rows->fields[i].column.needs;
 		return true;
 	}
 	if (format == FORMAT_TABLE && schema->handiest)
@@ -111,7 +111,7 @@ static void hold_header(struct rows *rows)
 	for (struct field *field = rows->fields; field < rows->fields + rows->count; field++) {
 		size_t start = rows->held.length;
 
-		for (const char *letter = field->column->name; *letter; letter++)
+		for (const char *letter = field->column.name; *letter; letter++)
 			text_add_char(&rows->held, (char)toupper(*letter));
 		field->width = 0;
 		end_held_cell(rows, field, start);
@@ -126,7 +126,7 @@ static const char *print_aligned(const struct rows *rows, const char *cell)
 
 	for (const struct field *field = rows->fields; field < rows->fields + rows->count;
 	     field++) {
-		enum cell_type type = field->column->type;
+		enum cell_type type = field->column.type;
 		bool to_right = type == CELL_DECIMAL || type == CELL_TIME || type == CELL_SHARE;
 		size_t width = width_of(cell);
 		size_t slack = field->width > width ? field->width - width : 0;
@@ -168,7 +168,7 @@ static void add_to_table(struct rows *rows, const union cell *cells)
 	for (struct field *field = rows->fields; field < rows->fields + rows->count; field++) {
 		size_t start = rows->held.length;
 
-		cell_write(&rows->held, field->column->type, cells[field->cell], SYNTAX_TERMINAL);
+		cell_write(&rows->held, field->column.type, cells[field->cell], SYNTAX_TERMINAL);
 		end_held_cell(rows, field, start);
 	}
 	if (rows->held.length >= HELD_MAX)
@@ -180,7 +180,7 @@ static void print_tsv(const struct rows *rows, const union cell *cells)
 	for (size_t i = 0; i < rows->count; i++) {
 		const struct field *field = &rows->fields[i];
 
-		cell_write(&output, field->column->type, cells[field->cell], SYNTAX_TSV);
+		cell_write(&output, field->column.type, cells[field->cell], SYNTAX_TSV);
 		text_add_char(&output, i + 1 < rows->count ? '\t' : '\n');
 	}
 }
@@ -191,9 +191,9 @@ static void print_json(const struct rows *rows, const union cell *cells)
 		const struct field *field = &rows->fields[i];
 
 		text_add(&output, i ? ",\"" : "{\"");
-		text_add(&output, field->column->name);
+		text_add(&output, field->column.name);
 		text_add(&output, "\":");
-		cell_write(&output, field->column->type, cells[field->cell], SYNTAX_JSON);
+		cell_write(&output, field->column.type, cells[field->cell], SYNTAX_JSON);
 	}
 	text_add(&output, "}\n");
 }

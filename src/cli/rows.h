@@ -26,7 +26,7 @@ struct schema {
 };
 
 struct field {
-	const struct column *column;
+	struct column column;
 	size_t cell; /* its place in the schema */
 	size_t width;
 };

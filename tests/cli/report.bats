@@ -15,7 +15,7 @@ stacks_of() {
 		printf "%s", word[1]
 		for (i = 2; i <= NF; i++) {
 			split($i, word, /[ \t+]+/)
-			module = match(word[5], /demo[a-z_-]*/) ? substr(word[5], RSTART, RLENGTH) : ""
+			module = match($i, /[[\/]demo[a-z_-]*/) ? substr($i, RSTART + 1, RLENGTH - 1) : ""
 			sub(/-/, "_", module)
 			printf " %s", module ? module ":" word[3] : "-"
 		}
