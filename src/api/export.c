@@ -1,11 +1,16 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
+/* The public calls that write for other tools and other machines. */
+#include "export/export.h"
 #include "api/context.h"
 
 int kmodmap_export(struct kmodmap *map, enum kmodmap_export format, const char *const *modules,
 		   const char *directory, FILE *out)
 {
-	(void)format, (void)modules, (void)directory, (void)out;
-	return fail(&map->error, ENOSYS, "export is not built yet");
+	int err = context_open(map);
+
+	if (!err)
+		err = export_write(map->machine, format, modules, directory, out, &map->error);
+	return context_result(map, err);
 }
 
 int kmodmap_snapshot(struct kmodmap *map, const char *directory)

@@ -1,1 +1,14 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
+libinternal_la_SOURCES += \
+	src/export/export.c \
+	src/export/export.h \
+	src/export/folder.c \
+	src/export/folder.h \
+	src/export/formats.h \
+	src/export/gdb-file.c \
+	src/export/gdb-file.h \
+	src/export/gdb.c \
+	src/export/kallsyms.c \
+	src/export/listing.c \
+	src/export/listing.h \
+	src/export/proc-modules.c

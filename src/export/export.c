@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "export/export.h"
+
+#include "export/formats.h"
+#include "machine/recording.h"
+
+static void job_release(struct export_job *job)
+{
+	free(job->modules.items);
+	folder_release(&job->folder);
+}
+
+int export_put(struct export_job *job, const char *path, const void *data, size_t size)
+{
+	int err = job->folder.fd < 0 ? folder_open(&job->folder, job->directory, job->error) : 0;
+
+	return err ?: folder_put(&job->folder, path, data, size, job->error);
+}
+
+void export_leave_out(struct export_job *job, const struct module *module, const char *cause)
+{
+	log_warning(job->machine->log, "%s is left out: %s", module->name, cause);
+	job->failures += job->named && module->status == KMODMAP_STATUS_OK;
+}
+
+int export_fail_empty(struct export_job *job)
+{
+	if (job->machine->hidden)
+		return fail(job->error, EPERM, "nothing to export, as no address is known");
+	if (!job->machine->modules.count && !job->named)
+		return fail(job->error, ENOENT, "nothing to export, as no module is loaded");
+	return fail(job->error, ENOENT,
+		    "nothing to export, as no module has both an address and a usable file");
+}
+
+static int check_guestmount(const struct export_job *job)
+{
+	const struct perf_source *source = &job->machine->settings->perf;
+
+	if (!job->directory)
+		return fail(job->error, EINVAL,
+			    "guestmount is a tree of files; name its folder with --output-dir");
+	if (!source->guest || source->guest_pid <= 0)
+		return fail(job->error, EINVAL,
+			    "guestmount needs the ID of the VM's process, as in --guest=1234");
+	return 0;
+}
+
+/* With no module files in the tree, perf has to take the names from kallsyms. */
+static int export_guestmount(struct export_job *job)
+{
+	SCOPED(buffer_release) struct buffer symbols = {};
+	SCOPED(buffer_release) struct buffer modules = {};
+	int pid = job->machine->settings->perf.guest_pid;
+	char path[64];
+	int err = export_proc_modules(job, &modules) ?: export_kallsyms(job, &symbols);
+
+	if (err || symbols.failed || modules.failed)
+		return err ?: -ENOMEM;
+	snprintf(path, sizeof(path), "%d/proc/kallsyms", pid);
+	err = export_put(job, path, symbols.data, symbols.length);
+	snprintf(path, sizeof(path), "%d/proc/modules", pid);
+	return err ?: export_put(job, path, modules.data, modules.length);
+}
+
+static int select_modules(struct export_job *job, const char *const *names)
+{
+	size_t kept = 0;
+
+	job->failures = machine_select(job->machine, names, &job->modules, job->error);
+	if (job->failures < 0)
+		return job->failures;
+
+	array_for_each(module, &job->modules) {
+		if ((*module)->origin != ORIGIN_UNLOADED)
+			job->modules.items[kept++] = *module;
+		else if ((*module)->status == KMODMAP_STATUS_OK)
+			export_leave_out(job, *module,
+					 "it is not loaded; give it a base with --load");
+	}
+	job->modules.count = kept;
+	return 0;
+}
+
+static int compose(struct export_job *job, enum kmodmap_export format, struct buffer *text)
+{
+	switch (format) {
+	case KMODMAP_EXPORT_GDB:
+		return export_gdb(job, text);
+	case KMODMAP_EXPORT_KALLSYMS:
+		return export_kallsyms(job, text);
+	case KMODMAP_EXPORT_PROC_MODULES:
+		return export_proc_modules(job, text);
+	case KMODMAP_EXPORT_GUESTMOUNT:
+		return export_guestmount(job);
+	}
+	return fail(job->error, EINVAL, "this release of libkmodmap has no export number %u",
+		    format);
+}
+
+static int send_text(const struct buffer *text, FILE *out, struct error *error)
+{
+	if (text->failed)
+		return -ENOMEM;
+	if (!text->length)
+		return 0;
+	if (!out)
+		return fail(error, EINVAL, "this export needs a stream to write to");
+	errno = 0;
+	if (fwrite(text->data, 1, text->length, out) != text->length || fflush(out))
+		return fail_errno(error, "cannot write the export");
+	return 0;
+}
+
+int export_write(struct machine *machine, enum kmodmap_export format, const char *const *names,
+		 const char *directory, FILE *out, struct error *error)
+{
+	SCOPED(buffer_release) struct buffer text = {};
+	SCOPED(job_release)
+	struct export_job job = {
+		.machine = machine,
+		.named = names && names[0],
+		.directory = directory,
+		.folder = FOLDER_CLOSED,
+		.error = error,
+	};
+	int err = format == KMODMAP_EXPORT_GUESTMOUNT ? check_guestmount(&job) : 0;
+
+	/* Either may tell of more modules. */
+	if (!err && format != KMODMAP_EXPORT_GDB)
+		err = recording_enter_all_code(machine, error) ?:
+								 machine_read_image(machine, error);
+	err = err ?: select_modules(&job, names);
+	err = err ?: compose(&job, format, &text);
+	if (err)
+		return err;
+
+	machine_tell_all_doubts(machine, &job.modules);
+	return send_text(&text, out, error) ?: job.failures;
+}

@@ -1,0 +1,297 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* A script of add-symbol-file commands. */
+#include <inttypes.h>
+
+#include "export/gdb-file.h"
+#include "export/listing.h"
+
+/* Where sections without an address go. Left alone, gdb would pile them up at 0. */
+struct parking {
+	uint64_t next;
+	uint64_t end;
+};
+
+/* The kernel's own poison for pointers; and, for 32 bits, what lies below every kernel. */
+#define PARKING_64BIT                                  \
+	{                                              \
+		0xdead000000000000, 0xdeae000000000000 \
+	}
+#define PARKING_32BIT                  \
+	{                              \
+		0x10000000, 0x3e000000 \
+	}
+#define PARKING_STEP 16
+
+struct script {
+	struct export_job *job;
+	struct buffer *text;
+	struct parking parking[2]; /* by is_64bit */
+	bool has_address;
+	size_t lacking_data; /* modules */
+	size_t lacking_code;
+	size_t lacking_dwarf;
+};
+
+static bool is_allocated(const struct module *module, uint32_t section)
+{
+	return module->object->sections[section].flags & SHF_ALLOC;
+}
+
+/* A base from --load can be anywhere. */
+static void park_beyond(struct script *script, const struct module *module)
+{
+	struct parking *parking = &script->parking[module->object->is_64bit];
+
+	for (uint32_t i = 1; i < module->object->section_count; i++) {
+		const struct placement *place = &module->layout.sections[i];
+
+		if (is_resident(module, i) && place->address < parking->end)
+			parking->next = MAX(parking->next,
+					    add_saturating(place->address, place->size));
+	}
+}
+
+/* Returns 0 if there is no room. */
+static uint64_t park(struct parking *parking, const struct object_section *section)
+{
+	uint64_t address = round_up(parking->next, MAX(section->alignment, PARKING_STEP));
+
+	if (address >= parking->end || section->size >= parking->end - address)
+		return 0;
+	parking->next = address + section->size + 1;
+	return address;
+}
+
+/* Fills @addresses by header index. False if the sections are too large to park. */
+static bool assign_addresses(struct script *script, const struct module *module,
+			     uint64_t *addresses)
+{
+	struct parking parking = script->parking[module->object->is_64bit];
+
+	for (uint32_t i = 1; i < module->object->section_count; i++) {
+		if (!is_allocated(module, i))
+			continue;
+		addresses[i] = is_resident(module, i) ?
+				       module->layout.sections[i].address :
+				       park(&parking, &module->object->sections[i]);
+		if (!addresses[i])
+			return false;
+	}
+	script->parking[module->object->is_64bit] = parking;
+	return true;
+}
+
+/* Quotes a word as gdb splits the arguments of a command. */
+static void add_argument(struct buffer *command, const char *word)
+{
+	buffer_add_string(command, " \"");
+	for (; *word; word++) {
+		if (*word == '"' || *word == '\\')
+			buffer_add_string(command, "\\");
+		buffer_add(command, word, 1);
+	}
+	buffer_add_string(command, "\"");
+}
+
+static bool is_plain(char c)
+{
+	return c >= ' ' && c <= '~';
+}
+
+/* No quoting carries a newline within one line of a script, but the format of "eval" can. */
+static void add_evaluated(struct buffer *text, const char *command)
+{
+	buffer_add_string(text, "eval \"");
+	for (const char *at = command; *at; at++) {
+		if (*at == '"' || *at == '\\' || *at == '%')
+			buffer_printf(text, "%c%c", *at == '%' ? '%' : '\\', *at);
+		else if (is_plain(*at))
+			buffer_add(text, at, 1);
+		else
+			buffer_add_string(text, "%c");
+	}
+	buffer_add_string(text, "\"");
+	for (const char *at = command; *at; at++)
+		if (!is_plain(*at))
+			buffer_printf(text, ", %u", (unsigned char)*at);
+}
+
+static void add_command(struct buffer *text, const struct module *module,
+			const struct gdb_file *file, const uint64_t *addresses)
+{
+	SCOPED(buffer_release) struct buffer command = {};
+	size_t plain = 0;
+
+	buffer_add_string(&command, "add-symbol-file");
+	add_argument(&command, file->path);
+	if (file->dwarf_misplaced)
+		buffer_add_string(&command, " -readnever");
+	for (uint32_t i = 1; i < module->object->section_count; i++) {
+		const char *name = module->object->sections[i].name;
+
+		if (!addresses[i])
+			continue;
+		buffer_add_string(&command, " -s");
+		if (name[0] && !name[strcspn(name, " \"'\\\t\n\v\f\r")])
+			buffer_printf(&command, " %s", name);
+		else
+			add_argument(&command, name);
+		buffer_printf(&command, " %#" PRIx64, addresses[i]);
+	}
+	text->failed |= command.failed;
+	if (command.failed)
+		return;
+
+	while (is_plain(command.data[plain]))
+		plain++;
+	if (plain == command.length)
+		buffer_add_string(text, command.data);
+	else
+		add_evaluated(text, command.data);
+	buffer_add_string(text, "\n");
+}
+
+enum whereabouts {
+	PLACED,
+	UNKNOWN_CODE,
+	UNKNOWN_DATA,
+	FREED,
+	PER_CPU,
+	DISCARDED,
+};
+
+static enum whereabouts whereabouts_of(const struct module *module, uint32_t section)
+{
+	const struct placement *place = &module->layout.sections[section];
+
+	if (!place->loaded)
+		return DISCARDED;
+	if (is_resident(module, section))
+		return PLACED;
+	if (place->region == KMODMAP_REGION_PERCPU)
+		return PER_CPU;
+	if (module_section_state(module, section) == KMODMAP_STATE_FREED)
+		return FREED;
+	return place->code ? UNKNOWN_CODE : UNKNOWN_DATA;
+}
+
+/* Names the sections that are parked for one cause, and returns whether there are any. */
+static bool add_comment(struct buffer *text, const struct module *module, enum whereabouts cause,
+			const char *title)
+{
+	bool any = false;
+
+	for (uint32_t i = 1; i < module->object->section_count; i++) {
+		if (!is_allocated(module, i) || !module->object->sections[i].size ||
+		    whereabouts_of(module, i) != cause)
+			continue;
+		if (!any)
+			buffer_printf(text, "#   parked, %s:", title);
+		buffer_add_string(text, " ");
+		add_word(text, module->object->sections[i].name);
+		any = true;
+	}
+	/* A backslash at the end would carry the comment on into the next line. */
+	if (any)
+		buffer_add_string(text, ";\n");
+	return any;
+}
+
+static void add_comments(struct script *script, const struct module *module)
+{
+	struct buffer *text = script->text;
+
+	buffer_add_string(text, "\n# ");
+	add_word(text, module->name);
+	buffer_add_string(text, ":\n");
+	script->lacking_code += add_comment(text, module, UNKNOWN_CODE,
+					    "code at an unknown address");
+	script->lacking_data += add_comment(text, module, UNKNOWN_DATA,
+					    "data at an unknown address");
+	add_comment(text, module, FREED, "freed after loading");
+	add_comment(text, module, PER_CPU, "one copy for each CPU");
+	add_comment(text, module, DISCARDED, "never loaded");
+}
+
+static bool has_address(const struct module *module)
+{
+	for (uint32_t i = 1;
+	     module->status == KMODMAP_STATUS_OK && i < module->object->section_count; i++)
+		if (is_resident(module, i))
+			return true;
+	return false;
+}
+
+static int add_module(struct script *script, struct module *module)
+{
+	AUTO(free) uint64_t *addresses = calloc(module->object->section_count, sizeof(*addresses));
+	SCOPED(gdb_file_release) struct gdb_file file = {};
+
+	if (!addresses)
+		return -ENOMEM;
+	if (!assign_addresses(script, module, addresses)) {
+		export_leave_out(script->job, module, "its sections are too large to park");
+		return 0;
+	}
+
+	int err = gdb_file_prepare(script->job, module, &file);
+
+	if (err)
+		return err;
+	script->has_address |= has_address(module);
+	script->lacking_dwarf += file.dwarf_misplaced;
+	add_comments(script, module);
+	add_command(script->text, module, &file, addresses);
+	return 0;
+}
+
+static void tell_of(struct script *script, size_t count, const char *what, const char *rest)
+{
+	struct error note;
+
+	if (!count)
+		return;
+	error_set(&note, "the %s of %zu module%s %s", what, count, count == 1 ? "" : "s", rest);
+	log_warning(script->job->machine->log, "%s", note.message);
+	buffer_printf(script->text, "\n# Note: %s.\n", note.message);
+}
+
+static void tell_what_is_lacking(struct script *script)
+{
+	tell_of(script, script->lacking_code, "code",
+		"is parked at unmapped addresses, where no breakpoint is hit; a --root with "
+		"sys/module/*/sections would place it");
+	tell_of(script, script->lacking_data, "data",
+		"is parked at unmapped addresses, so gdb cannot show its variables: the base does "
+		"not tell where it lies; a --root with sys/module/*/sections would place it, and "
+		"so may --kallsyms");
+	tell_of(script, script->lacking_dwarf, "DWARF",
+		"is not used, as gdb would misplace it; for source lines and variables, name a "
+		"folder for mended copies with --output-dir");
+}
+
+int export_gdb(struct export_job *job, struct buffer *text)
+{
+	struct script script = { job, text, .parking = { PARKING_32BIT, PARKING_64BIT } };
+	bool worthwhile = false;
+	int err = 0;
+
+	array_for_each(module, &job->modules) {
+		if (has_address(*module))
+			park_beyond(&script, *module);
+		worthwhile |= has_address(*module);
+	}
+	if (!worthwhile)
+		return export_fail_empty(job);
+
+	buffer_add_string(text,
+			  "# Kernel modules for gdb's \"source\" command, written by kmodmap.\n"
+			  "# A parked section has a made-up address outside the kernel.\n");
+	array_for_each(module, &job->modules)
+		if (!err && (*module)->status == KMODMAP_STATUS_OK)
+			err = add_module(&script, *module);
+	if (err || !script.has_address)
+		return err ?: export_fail_empty(job);
+	tell_what_is_lacking(&script);
+	return 0;
+}

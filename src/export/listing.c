@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "export/listing.h"
+
+#include <inttypes.h>
+
+#define DIGITS_32BIT 8
+#define DIGITS_64BIT 16
+
+/* How many bytes of a control character begin at @at. Terminals also obey those of UTF-8. */
+static size_t control_length(const unsigned char *at)
+{
+	if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0)
+		return 2;
+	return at[0] < ' ' || at[0] == 0x7f;
+}
+
+static void add_escaped(struct buffer *text, const char *raw, bool blanks_too)
+{
+	const unsigned char *at = (const unsigned char *)raw;
+
+	while (*at) {
+		const unsigned char *start = at;
+
+		while (!control_length(at) && !(blanks_too && *at == ' '))
+			at++;
+		buffer_add(text, start, (size_t)(at - start));
+		for (size_t left = *at ? MAX(control_length(at), 1) : 0; left; left--)
+			buffer_printf(text, "\\x%02x", *at++);
+	}
+}
+
+void add_phrase(struct buffer *text, const char *phrase)
+{
+	add_escaped(text, phrase, false);
+}
+
+void add_word(struct buffer *text, const char *word)
+{
+	add_escaped(text, word, true);
+}
+
+static uint64_t highest_address(const struct kallsyms *table)
+{
+	return table->symbols.count ? table->symbols.items[table->symbols.count - 1].address : 0;
+}
+
+int address_digits(const struct machine *machine)
+{
+	uint64_t highest = MAX(highest_address(&machine->kallsyms),
+			       highest_address(&machine->system_map));
+	bool wide = machine->elf_machine == EM_S390 ||
+		    (machine->image && machine->image->object->is_64bit);
+
+	array_for_each(entry, &machine->modules) {
+		const struct module *module = *entry;
+
+		highest = MAX(highest, module->base);
+		array_for_each(section, &module->sysfs)
+			highest = MAX(highest, section->address);
+		wide |= module->status == KMODMAP_STATUS_OK && module->object &&
+			module->object->is_64bit;
+	}
+	return wide || !highest || highest > UINT32_MAX ? DIGITS_64BIT : DIGITS_32BIT;
+}
+
+void add_kallsyms_line(struct buffer *text, int digits, const struct kallsym *symbol)
+{
+	bool printable = symbol->type > ' ' && symbol->type <= '~';
+
+	buffer_printf(text, "%0*" PRIx64 " %c ", digits, symbol->address,
+		      printable ? symbol->type : '?');
+	add_word(text, symbol->name);
+	if (symbol->owner) {
+		buffer_add_string(text, "\t[");
+		add_word(text, symbol->owner);
+		buffer_add_string(text, "]");
+	}
+	buffer_add_string(text, "\n");
+}
+
+void add_modules_line(struct buffer *text, int digits, const struct listed_module *module)
+{
+	static const char *const lives[] = {
+		[MODULE_LIVE] = "Live",
+		[MODULE_LOADING] = "Loading",
+		[MODULE_UNLOADING] = "Unloading",
+	};
+
+	add_word(text, module->name);
+	buffer_printf(text, " %" PRIu64 " - - %s 0x%0*" PRIx64 "\n", module->size,
+		      lives[module->life], digits, module->base);
+}
