@@ -91,7 +91,7 @@ const struct arch arch_riscv = {
 	.usual_page_size = 4096,
 	.strict_rwx_since = RELEASE(5, 13),
 	.strict_rwx_optional = true,
-	.trusted_since = RELEASE(5, 1),
+	.trusted_since = RELEASE_NEVER, /* the kernels that were run have no PLT */
 	.count = count,
 	.adjust = adjust,
 };

@@ -2,11 +2,17 @@
 /* The traits that all architectures have. */
 #include "layout/gather.h"
 
-static struct finding in_vermagic(const struct facts *facts, const char *word, enum option option)
+/* The kernel refuses a module whose vermagic differs, so no address can overrule that. */
+static void read_vermagic(struct facts *facts, enum trait trait, const char *word,
+			  enum option option)
 {
-	if (!facts->vermagic)
-		return configured(facts, option, LIKELY_YES);
-	return (struct finding){ vermagic_has(facts, word) ? YES : NO, "vermagic" };
+	if (!facts->vermagic) {
+		conclude(facts, trait, configured(facts, option, LIKELY_YES));
+		return;
+	}
+	conclude(facts, trait,
+		 (struct finding){ vermagic_has(facts, word) ? YES : NO, "vermagic" });
+	facts->known[trait].conceivable = 0;
 }
 
 /* Whether the architecture has a way to protect a module's regions, each on pages of its own. */
@@ -81,11 +87,10 @@ static void gather_generic_traits(struct facts *facts)
 {
 	conclude(facts, TRAIT_SPLIT_REGIONS, exactly_since(facts, RELEASE(6, 4)));
 	conclude(facts, TRAIT_PAGE_GAPS, page_gaps(facts));
-	conclude(facts, TRAIT_MODULE_UNLOAD,
-		 in_vermagic(facts, "mod_unload", OPTION_MODULE_UNLOAD));
+	read_vermagic(facts, TRAIT_MODULE_UNLOAD, "mod_unload", OPTION_MODULE_UNLOAD);
 	conclude(facts, TRAIT_EXIT_IN_INIT,
 		 since(facts, RELEASE(5, 4), RELEASE(5, 10), RELEASE(5, 14)));
-	conclude(facts, TRAIT_SMP, in_vermagic(facts, "SMP", OPTION_SMP));
+	read_vermagic(facts, TRAIT_SMP, "SMP", OPTION_SMP);
 	conclude(facts, TRAIT_RO_AFTER_INIT,
 		 since(facts, RELEASE(4, 4), RELEASE(4, 8), RELEASE(4, 9)));
 	conclude(facts, TRAIT_RO_JUMP_TABLE,

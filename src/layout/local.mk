@@ -17,3 +17,12 @@ libinternal_la_SOURCES += \
 	src/layout/release.c \
 	src/layout/search.c \
 	src/layout/search.h
+
+if HAVE_CMOCKA
+check_PROGRAMS += tests/unit/layout/generic
+TESTS += tests/unit/layout/generic
+tests_unit_layout_generic_SOURCES = tests/unit/layout/generic.c $(LAYOUT_SUBJECT)
+check_PROGRAMS += tests/unit/layout/traits
+TESTS += tests/unit/layout/traits
+tests_unit_layout_traits_SOURCES = tests/unit/layout/traits.c $(LAYOUT_SUBJECT)
+endif

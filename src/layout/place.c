@@ -209,6 +209,8 @@ static bool give_addresses(const struct placer *placer, const struct regions *re
 	for (uint32_t i = 1; request->observed && i < request->object->section_count; i++) {
 		const struct placement *section = &layout->sections[i];
 
+		if (request->observed[i] && placer->pristine[i].allocated)
+			fits &= section->loaded;
 		if (!request->observed[i] || placer->passes[i] >= PASS_COUNT)
 			continue;
 
