@@ -28,6 +28,7 @@ struct recording {
 	struct table names;
 	uint64_t announcements;
 	bool knows_bpf;
+	const struct code_watcher *watcher;
 };
 
 static int intern(struct machine *machine, const char *name, const char **ret)
@@ -86,8 +87,10 @@ static int take_code(struct machine *machine, const struct perf_code *announced)
 	recording->announcements++;
 	recording->knows_bpf |= announced->bpf;
 
-	int err = end_code_at(machine, announced->start);
+	const struct code_watcher *watcher = recording->watcher;
+	int err = watcher ? watcher->hear(watcher->data, announced) : 0;
 
+	err = err ?: end_code_at(machine, announced->start);
 	if (err || announced->removed || !announced->start)
 		return err;
 
@@ -154,7 +157,9 @@ static int take_module(struct machine *machine, const struct perf_mapping *mappi
 	    array_push(&recording->modules, module))
 		return -ENOMEM;
 
-	module->build_id = build_id_of(recording, mapping);
+	module->build_id = module->recorded_build_id = build_id_of(recording, mapping);
+	module->recorded_start = mapping->start;
+	module->recorded_length = mapping->length;
 	module->base_may_be_text = machine->elf_machine == EM_S390;
 	machine->has_list = true;
 	return intern(machine, mapping->path, &module->recorded_path);
@@ -302,6 +307,30 @@ int recording_next_sample(struct machine *machine, const struct kmodmap_sample *
 	recording->use = STREAMING;
 	*ret = recording->first_sample;
 	return *ret != NULL;
+}
+
+int recording_rewind(struct machine *machine, struct error *error)
+{
+	return machine->recording->use == JUST_OPENED ? 0 : start_over(machine, error);
+}
+
+int recording_watch_code(struct recording *recording, const struct code_watcher *watcher)
+{
+	int err = 0;
+
+	recording->watcher = watcher;
+	for (size_t i = 0; watcher && !err && i < recording->code.count; i++) {
+		const struct claim *claim = &recording->code.items[i]->claim;
+		const struct perf_code code = {
+			.name = claim->name,
+			.start = claim->range.start,
+			.length = claim->range.end - claim->range.start,
+			.bpf = streq(claim->owner, "bpf"),
+		};
+
+		err = watcher->hear(watcher->data, &code);
+	}
+	return err;
 }
 
 int recording_enter_all_code(struct machine *machine, struct error *error)

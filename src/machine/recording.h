@@ -12,6 +12,17 @@ void recording_free(struct recording *recording);
 int recording_next_sample(struct machine *machine, const struct kmodmap_sample **ret,
 			  struct error *error);
 
+/* Makes the first sample the next one. A pipe fails if it has been read any further. */
+int recording_rewind(struct machine *machine, struct error *error);
+
+struct code_watcher {
+	int (*hear)(void *data, const struct perf_code *code); /* returns 0 or -ENOMEM */
+	void *data;
+};
+
+/* Tells @watcher of the code that exists, and then of each announcement. NULL ends that. */
+int recording_watch_code(struct recording *recording, const struct code_watcher *watcher);
+
 /*
  * For questions that have no time: unless samples are being read, enters all code that the
  * recording ever announces.
