@@ -1,1 +1,26 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
+libinternal_la_SOURCES += \
+	src/diagnose/code-maps.c \
+	src/diagnose/code-maps.h \
+	src/diagnose/count-functions.c \
+	src/diagnose/count-samples.c \
+	src/diagnose/count.h \
+	src/diagnose/diagnose.c \
+	src/diagnose/diagnose.h \
+	src/diagnose/findings.c \
+	src/diagnose/findings.h \
+	src/diagnose/model.c \
+	src/diagnose/model.h \
+	src/diagnose/reach.c \
+	src/diagnose/reach.h \
+	src/diagnose/remedy.c \
+	src/diagnose/remedy.h \
+	src/diagnose/study.c \
+	src/diagnose/study.h
+
+check_PROGRAMS += tests/unit/diagnose/write-recording
+tests_unit_diagnose_write_recording_SOURCES = \
+	tests/unit/diagnose/write-recording.c \
+	tests/support/perf-writer.c \
+	tests/support/perf-writer.h
+EXTRA_DIST += tests/perf-model-check

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The mappings that perf keeps for generated code, as announcements come and go. No I/O. */
+#pragma once
+
+#include "diagnose/model.h"
+#include "machine/machine.h"
+
+/* Zero it, and set @modules. */
+struct code_maps {
+	const module_array *modules; /* those of the recording */
+	struct space space;
+	struct arena arena;
+};
+
+/* Returns 0 or -ENOMEM. */
+int code_maps_hear(struct code_maps *maps, const struct perf_code *code);
+
+/* What perf makes of @address, in code that truly begins at @start. */
+enum naming code_maps_judge(const struct code_maps *maps, uint64_t start, uint64_t address);
+
+void code_maps_release(struct code_maps *maps);

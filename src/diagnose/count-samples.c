@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "base/text.h"
+#include "diagnose/code-maps.h"
+#include "diagnose/count.h"
+#include "machine/recording.h"
+
+#define MEMORY_BITS 15
+
+/* Kernels keep their modules close together, so that calls between them stay short. */
+#define MODULE_NEIGHBOURHOOD ((uint64_t)128 << 20)
+
+struct judged_frame {
+	uint64_t address;
+	uint64_t epoch; /* the machine's, plus 1 so that a zeroed entry is stale */
+	struct tally *tally; /* NULL if perf gets it right */
+};
+
+struct walk {
+	struct study *study;
+	struct resolver *resolver;
+	struct code_maps code_maps;
+	struct judged_frame *memory;
+	bool met_stranger;
+	struct error *error;
+};
+
+static void walk_release(struct walk *walk)
+{
+	code_maps_release(&walk->code_maps);
+	free(walk->memory);
+}
+
+static int judge_in_module(struct walk *walk, const struct spot *spot, struct fault *fault)
+{
+	const struct kmodmap_answer *answer = &spot->answer;
+	const struct subject *subject;
+	int err = study_subject(walk->study, spot->module, &subject, walk->error);
+
+	if (err)
+		return err;
+	if (!spot->section) {
+		*fault = subject->fault;
+		fault->mendable = answer->status == KMODMAP_STATUS_OK;
+		return 0;
+	}
+
+	*fault = subject_judge(subject, spot->section, answer->section_offset,
+			       answer->address - subject->mapped_at);
+
+	/* Padding has no name to lose, and a stub can only be given a wrong one. */
+	if (!spot->symbol && subject->fault.naming == NAMED_RIGHTLY &&
+	    !(spot->module->layout.sections[spot->section].stub && fault->naming == MISNAMED))
+		fault->naming = NAMED_RIGHTLY;
+	return 0;
+}
+
+static bool is_among_modules(const struct recording *recording, uint64_t address)
+{
+	array_for_each(module, recording_modules(recording)) {
+		uint64_t start = (*module)->recorded_start;
+
+		if (MAX(address, start) - MIN(address, start) < MODULE_NEIGHBOURHOOD)
+			return true;
+	}
+	return false;
+}
+
+/* No input knows the address. Far from all modules, that is a slip of the unwinder. */
+static struct fault judge_stranger(struct walk *walk, uint64_t address)
+{
+	if (study_is_blind(walk->study))
+		return (struct fault){ LEFT_UNKNOWN, .cause = KMODMAP_CAUSE_HIDDEN_ADDRESSES };
+	if (!is_among_modules(walk->study->machine->recording, address))
+		return (struct fault){};
+	walk->met_stranger = true;
+	return (struct fault){ LEFT_UNKNOWN, .cause = KMODMAP_CAUSE_LOADED_LATE };
+}
+
+/* perf looks a return address up as it is, so the same is done here. */
+static int judge(struct walk *walk, uint64_t address, struct fault *fault)
+{
+	const struct spot *spot;
+	int err = resolve_address(walk->resolver, address, 0, &spot, walk->error);
+
+	if (err)
+		return err;
+
+	const struct kmodmap_answer *answer = &spot->answer;
+
+	if (answer->module && streq(answer->module, KERNEL_IMAGE_NAME))
+		return 0;
+	if (spot->module)
+		return judge_in_module(walk, spot, fault);
+	if (!answer->module) {
+		*fault = judge_stranger(walk, address);
+		return 0;
+	}
+	*fault = (struct fault){
+		.naming = code_maps_judge(&walk->code_maps, address - answer->offset, address),
+		.cause = KMODMAP_CAUSE_GENERATED_CODE,
+		.module = answer->module,
+		.mendable = true,
+	};
+	return 0;
+}
+
+static int count_frame(struct walk *walk, uint64_t address, bool sampled)
+{
+	struct judged_frame *frame =
+		&walk->memory[address * 0x9e3779b97f4a7c15 >> (64 - MEMORY_BITS)];
+	struct study *study = walk->study;
+
+	if (frame->address != address || frame->epoch != study->machine->epoch + 1) {
+		struct fault fault = {};
+		int err = judge(walk, address, &fault) ?:
+				  findings_tally(&study->findings, &fault, &frame->tally);
+
+		if (err)
+			return err;
+		frame->address = address;
+		frame->epoch = study->machine->epoch + 1;
+	}
+	if (frame->tally)
+		findings_count(&study->findings, frame->tally, sampled);
+	return 0;
+}
+
+static int count_all(struct walk *walk)
+{
+	const struct kmodmap_sample *sample;
+	int result;
+
+	while ((result = recording_next_sample(walk->study->machine, &sample, walk->error)) > 0) {
+		findings_next_item(&walk->study->findings);
+		for (uint32_t depth = 0; depth < sample->frame_count; depth++) {
+			int err = count_frame(walk, sample->frames[depth], depth == 0);
+
+			if (err)
+				return err;
+		}
+	}
+	return result;
+}
+
+static void warn_of_shared_ids(const struct machine *machine)
+{
+	const char *example = NULL;
+	size_t count = 0;
+
+	array_for_each(module, recording_modules(machine->recording)) {
+		if (!(*module)->build_id_was_shared)
+			continue;
+		if (!example || strcmp((*module)->name, example) < 0)
+			example = (*module)->name;
+		count++;
+	}
+	if (count)
+		log_warning(
+			machine->log,
+			"%s gives one build ID to several files, as some versions of perf do; it "
+			"counts as unknown for %s and %zu more, and perf may refuse their files",
+			machine->settings->perf.path, example, count - 1);
+}
+
+static int hear_code(void *maps, const struct perf_code *code)
+{
+	return code_maps_hear(maps, code);
+}
+
+int count_samples(struct study *study, struct resolver *resolver, struct error *error)
+{
+	SCOPED(walk_release) struct walk walk = { study, resolver, .error = error };
+	const struct code_watcher watcher = { hear_code, &walk.code_maps };
+	struct machine *machine = study->machine;
+	struct recording *recording = machine->recording;
+
+	walk.code_maps.modules = recording_modules(recording);
+	walk.memory = calloc(1 << MEMORY_BITS, sizeof(*walk.memory));
+	if (!walk.memory)
+		return -ENOMEM;
+	warn_of_shared_ids(machine);
+
+	int err = recording_rewind(machine, error) ?: recording_watch_code(recording, &watcher);
+
+	err = err ?: count_all(&walk);
+	recording_watch_code(recording, NULL);
+	if (walk.met_stranger)
+		log_warning(
+			machine->log,
+			"some frames lie among the modules, in code that no input knows; they count "
+			"as loaded late, but may be generated code that was not announced");
+	if (err || !perf_header(recording_reader(recording))->rereadable)
+		return err;
+	return recording_rewind(machine, error);
+}

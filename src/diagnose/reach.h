@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Whether perf gets at a module's file. */
+#pragma once
+
+#include "diagnose/findings.h"
+#include "machine/machine.h"
+
+/* A zeroed one is ready. */
+struct reach {
+	struct finder_places places;
+	struct finder *finder; /* blind to the files that the user named, as perf is */
+};
+
+/*
+ * Sets the naming and cause of @fault if perf cannot read the file of an opened @module, or reads
+ * another build. @record is the module as recorded, or NULL with no recording. 0 or -ENOMEM.
+ */
+int reach_check(struct reach *reach, const struct machine *machine, const struct module *module,
+		const struct module *record, struct fault *fault);
+
+void reach_release(struct reach *reach);
