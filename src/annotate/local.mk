@@ -1,1 +1,21 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
+libinternal_la_SOURCES += \
+	src/annotate/annotator.c \
+	src/annotate/annotator.h \
+	src/annotate/boots.c \
+	src/annotate/boots.h \
+	src/annotate/labels.c \
+	src/annotate/learn.c \
+	src/annotate/perf-names.c \
+	src/annotate/perf-names.h \
+	src/annotate/scanner.c \
+	src/annotate/scanner.h \
+	src/annotate/shape-perf.c \
+	src/annotate/shape-system.c \
+	src/annotate/shape-trace.c \
+	src/annotate/shapes.h \
+	src/annotate/spelling.c \
+	src/annotate/spelling.h \
+	src/annotate/token.h \
+	src/annotate/words.c \
+	src/annotate/words.h

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* The public calls that read text: lists of queries, and traces. */
+#include "annotate/annotator.h"
 #include "api/context.h"
 
 struct kmodmap_text {
 	struct kmodmap *map;
 	char *name;
 	struct line_reader *reader;
+	struct annotator *annotator; /* made for the first line that is annotated */
 };
 
 int kmodmap_text_new(struct kmodmap *map, int fd, const char *name, struct kmodmap_text **ret)
@@ -28,6 +30,7 @@ void kmodmap_text_free(struct kmodmap_text *text)
 {
 	if (!text)
 		return;
+	annotator_free(text->annotator);
 	line_reader_free(text->reader);
 	free(text->name);
 	free(text);
@@ -63,6 +66,19 @@ int kmodmap_text_resolve(struct kmodmap_text *text, unsigned int flags, const ch
 int kmodmap_text_annotate(struct kmodmap_text *text, unsigned int flags, const char **line,
 			  size_t *length)
 {
-	(void)text, (void)flags, (void)line, (void)length;
-	return -ENOSYS;
+	struct kmodmap *map = text->map;
+	const struct buffer *annotated;
+	struct line original;
+	int result = text->annotator ? 0 :
+				       annotator_new(map->machine, map->resolver, text->name,
+						     &text->annotator);
+
+	result = result ?: line_reader_next(text->reader, &original, &map->error);
+	if (result <= 0)
+		return context_result(map, result);
+
+	result = annotate_line(text->annotator, &original, flags, &annotated, &map->error);
+	*line = annotated->data;
+	*length = annotated->length;
+	return context_result(map, result ?: 1);
 }

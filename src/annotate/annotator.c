@@ -1,0 +1,238 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "annotate/annotator.h"
+
+#include "annotate/boots.h"
+#include "annotate/perf-names.h"
+#include "annotate/scanner.h"
+#include "annotate/spelling.h"
+
+#define SOURCE_FLAGS (KMODMAP_LINES | KMODMAP_INLINES)
+
+struct annotator {
+	struct scanner scanner;
+	struct boots boots;
+	struct speller speller;
+	unsigned int flags;
+	const char *copied; /* the output has the line up to here */
+	struct table other_builds; /* the modules that a warning has been given for */
+};
+
+int annotator_new(struct machine *machine, struct resolver *resolver, const char *name,
+		  struct annotator **ret)
+{
+	*ret = calloc(1, sizeof(**ret));
+	if (!*ret)
+		return -ENOMEM;
+	(*ret)->boots = (struct boots){
+		.machine = machine,
+		.resolver = resolver,
+		.text_name = name,
+		.given = machine->settings,
+	};
+	return 0;
+}
+
+void annotator_free(struct annotator *annotator)
+{
+	if (!annotator)
+		return;
+	table_release(&annotator->other_builds);
+	speller_release(&annotator->speller);
+	boots_release(&annotator->boots);
+	free(annotator);
+}
+
+static void copy_up_to(struct annotator *annotator, const char *end)
+{
+	buffer_add(&annotator->speller.out, annotator->copied, (size_t)(end - annotator->copied));
+	annotator->copied = end;
+}
+
+static void cut_out(struct annotator *annotator, const char *start, const char *end)
+{
+	copy_up_to(annotator, start);
+	annotator->copied = end;
+}
+
+static bool wants_source(const struct annotator *annotator, const struct token *token)
+{
+	return (annotator->flags & SOURCE_FLAGS) && !token->has_source;
+}
+
+static unsigned int lookup_flags(const struct annotator *annotator, const struct token *token)
+{
+	return (wants_source(annotator, token) ? annotator->flags & SOURCE_FLAGS : 0) |
+	       (token->returning ? KMODMAP_RETURN_ADDRESS : 0);
+}
+
+static void add_source(struct annotator *annotator, const struct token *token,
+		       const struct spot *spot)
+{
+	if (!wants_source(annotator, token))
+		return;
+	copy_up_to(annotator, token->end);
+	spell_source(&annotator->speller, spot->answer.source);
+}
+
+static void demangle_in_place(struct annotator *annotator, const struct token *token)
+{
+	size_t length = (size_t)(token->name_end - token->name);
+	char name[SYMBOL_NAME_SIZE];
+
+	if (!annotator->speller.demangles || !length || length >= sizeof(name) ||
+	    *token->name != '_')
+		return;
+	*(char *)mempcpy(name, token->name, length) = '\0';
+	cut_out(annotator, token->name, token->name_end);
+	spell_name(&annotator->speller, name);
+}
+
+static int annotate_address(struct annotator *annotator, const struct token *token)
+{
+	struct boots *boots = &annotator->boots;
+	unsigned int flags = lookup_flags(annotator, token);
+	const struct spot *spot;
+	int err = token->kind == TOKEN_MAP_OFFSET ?
+			  perf_resolve_map_offset(boots, token, flags, &spot) :
+			  boots_resolve(boots, token->address, flags, &spot);
+
+	if (err || !spot || (token->kind == TOKEN_FAULT && !spot_is_in_module(spot)))
+		return err;
+	copy_up_to(annotator, token->end);
+	spell_kernel_frame(&annotator->speller, spot);
+	add_source(annotator, token, spot);
+	return 0;
+}
+
+static int warn_of_other_build(struct annotator *annotator, const struct spot *spot)
+{
+	struct boots *boots = &annotator->boots;
+	const char *module = spot->answer.module ?: KERNEL_IMAGE_NAME;
+
+	/* The resolver has told of a file that the machine itself rejects. */
+	if (table_get(&annotator->other_builds, module) ||
+	    (spot->module && spot->module->status != KMODMAP_STATUS_OK))
+		return 0;
+	log_warning(&boots->given->log, "%s:%zu: this frame is from another build of %s: %s",
+		    boots->text_name, boots->line_number, module, spot->answer.reason);
+
+	char *key = arena_strdup(&boots->arena, module);
+
+	return key ? table_put(&annotator->other_builds, key, key) : -ENOMEM;
+}
+
+static int annotate_symbol(struct annotator *annotator, const struct token *token)
+{
+	struct boots *boots = &annotator->boots;
+	const struct query *query = &token->query;
+	unsigned int flags = lookup_flags(annotator, token);
+	bool in_image = query->size && !query->module.text[0];
+	const struct spot *spot;
+
+	demangle_in_place(annotator, token);
+	if (!wants_source(annotator, token) || !query->symbol[0] ||
+	    (in_image && !boots->given->vmlinux))
+		return 0;
+
+	int err = boots_resolve_symbol(boots, token, flags, &spot);
+
+	if (!err && spot->answer.status == KMODMAP_STATUS_WRONG_FILE)
+		return warn_of_other_build(annotator, spot);
+	/* The address, if there is one, chooses among functions of one name. */
+	if (!err && spot->answer.status == KMODMAP_STATUS_AMBIGUOUS && token->address) {
+		err = boots_resolve(boots, token->address, flags, &spot);
+		if (spot && !(streq(spot->answer.symbol, query->symbol) &&
+			      spot->answer.offset == query->value))
+			spot = NULL;
+	}
+	if (!err && spot)
+		add_source(annotator, token, spot);
+	return err;
+}
+
+static int annotate_perf_frame(struct annotator *annotator, const struct token *token)
+{
+	struct boots *boots = &annotator->boots;
+	bool unknown = token->kind == TOKEN_PERF_UNKNOWN;
+	bool may_mend = annotator->flags & KMODMAP_REPLACE;
+	const struct spot *spot = NULL;
+	bool right = false;
+	int err = 0;
+
+	if (unknown || (token->name && (may_mend || wants_source(annotator, token))))
+		err = boots_resolve(boots, token->address, lookup_flags(annotator, token), &spot);
+	/* perf's names for the image are sound, so one that differs is of another boot or build. */
+	may_mend = may_mend && spot && !streq(spot->answer.module, KERNEL_IMAGE_NAME);
+	if (!err && spot && !unknown && (may_mend || spot->answer.source))
+		err = perf_name_is_right(boots->machine, token, spot, &right);
+	if (err)
+		return err;
+
+	if (spot && (unknown || (may_mend && !right))) {
+		cut_out(annotator, token->name, token->offset_end);
+		spell_perf_frame(&annotator->speller, spot);
+		right = true;
+	} else {
+		demangle_in_place(annotator, token);
+	}
+	if (right)
+		add_source(annotator, token, spot);
+	return 0;
+}
+
+static int annotate_token(struct annotator *annotator, const struct token *token)
+{
+	if (!boots_cover(&annotator->boots, token))
+		return 0;
+
+	int err = boots_learn(&annotator->boots, token);
+
+	if (err)
+		return err;
+
+	switch (token->kind) {
+	case TOKEN_ADDRESS:
+	case TOKEN_FAULT:
+	case TOKEN_MAP_OFFSET:
+		return annotate_address(annotator, token);
+	case TOKEN_SYMBOL:
+		return annotate_symbol(annotator, token);
+	case TOKEN_PERF_UNKNOWN:
+	case TOKEN_PERF_NAMED:
+		return annotate_perf_frame(annotator, token);
+	case TOKEN_MANGLED:
+		demangle_in_place(annotator, token);
+		break;
+	case TOKEN_MODULE:
+	case TOKEN_MAPPING:
+	case TOKEN_RELEASE:
+		break;
+	}
+	return 0;
+}
+
+int annotate_line(struct annotator *annotator, const struct line *line, unsigned int flags,
+		  const struct buffer **ret, struct error *error)
+{
+	struct buffer *out = &annotator->speller.out;
+	struct token token;
+	int err = 0;
+
+	buffer_clear(out);
+	annotator->flags = flags;
+	annotator->copied = line->text;
+	annotator->speller.demangles = flags & KMODMAP_DEMANGLE;
+	annotator->boots.line_number = line->number;
+	annotator->boots.error = error;
+
+	/* A piece of an over-long line may begin or end inside a token. */
+	if (!line->continued && !line->continues) {
+		scanner_start_line(&annotator->scanner, line->text, line->length);
+		while (!err && scanner_next(&annotator->scanner, &token))
+			err = annotate_token(annotator, &token);
+	}
+	copy_up_to(annotator, line->text + line->length);
+	buffer_add_string(out, line->ending);
+	*ret = out;
+	return err ?: out->failed ? -ENOMEM : 0;
+}

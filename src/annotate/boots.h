@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/*
+ * The machine that a text's addresses belong to: that of the inputs, until the text contradicts
+ * them, and from then on one that knows only the bases that the text shows.
+ */
+#pragma once
+
+#include "annotate/token.h"
+#include "lookup/resolver.h"
+
+/* A module at the base that the text gives it. */
+struct shown_module {
+	struct listed_module listed;
+	struct build_id build_id;
+	bool may_be_text; /* as in an s390 recording */
+};
+
+struct boots {
+	struct machine *machine;
+	struct resolver *resolver;
+	const char *text_name;
+	size_t line_number;
+	struct error *error;
+
+	const struct settings *given;
+	struct settings settings; /* of the text's own machine */
+	bool parted; /* @machine and @resolver are the text's own */
+	bool warned;
+	const char *release; /* that the text showed last */
+	struct arena arena;
+	ARRAY(struct shown_module) shown; /* the bases that the text has spelt out */
+};
+
+static inline bool spot_is_in_module(const struct spot *spot)
+{
+	return spot->module && spot->module->origin != ORIGIN_IMAGE;
+}
+
+/* Takes in what a token shows. The machine may be another afterwards. */
+int boots_learn(struct boots *boots, const struct token *token);
+
+/* Whether a token is about the examined kernel, and not about its host or its guest. */
+bool boots_cover(const struct boots *boots, const struct token *token);
+
+/* Like resolve_address(), but *ret is NULL unless a symbol of the text's boot is there. */
+int boots_resolve(struct boots *boots, uint64_t address, unsigned int flags,
+		  const struct spot **ret);
+
+/* Like resolve_query(), for a token's symbol. */
+int boots_resolve_symbol(struct boots *boots, const struct token *token, unsigned int flags,
+			 const struct spot **ret);
+
+/* Opens a machine that knows only boots->shown. The second also warns, once, with a reason. */
+int boots_reopen(struct boots *boots);
+int boots_part(struct boots *boots, const char *format, ...) PRINTF_LIKE(2);
+
+int boots_add_module(struct boots *boots, const struct shown_module *shown);
+
+void boots_release(struct boots *boots);

@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "annotate/perf-names.h"
+
+static bool has_offset(const struct token *token, uint64_t offset)
+{
+	return token->offset_end == token->name_end || token->query.value == offset;
+}
+
+static int is_right_in_file(const char *name, const struct token *token, const struct spot *spot,
+			    bool *right)
+{
+	uint64_t place = spot->answer.section_offset;
+	const struct symbol *symbol = NULL;
+	int err = symbols_named(&spot->module->symbols, name, &symbol);
+
+	for (; symbol; symbol = symbol->namesake)
+		*right |= symbol->section == spot->section &&
+			  place - spot->after_call - symbol->offset <
+				  MAX(symbol->size, symbol->end - symbol->offset) &&
+			  has_offset(token, place - symbol->offset);
+	return err;
+}
+
+static int is_right_in_kallsyms(struct kallsyms *table, const char *name, const struct token *token,
+				const struct spot *spot, bool *right)
+{
+	const struct kallsym *listed = NULL;
+	int err = kallsyms_named(table, name, &listed);
+
+	for (; listed; listed = kallsyms_namesake(table, listed))
+		*right |= listed->address == spot->answer.address - spot->answer.offset &&
+			  has_offset(token, spot->answer.offset);
+	return err;
+}
+
+int perf_name_is_right(struct machine *machine, const struct token *token, const struct spot *spot,
+		       bool *right)
+{
+	size_t length = (size_t)(token->name_end - token->name);
+	char name[SYMBOL_NAME_SIZE];
+
+	*right = false;
+	if (length >= sizeof(name))
+		return 0;
+	*(char *)mempcpy(name, token->name, length) = '\0';
+
+	*right = streq(name, spot->answer.symbol) && has_offset(token, spot->answer.offset);
+	if (*right)
+		return 0;
+	return spot->symbol ? is_right_in_file(name, token, spot, right) :
+			      is_right_in_kallsyms(&machine->kallsyms, name, token, spot, right);
+}
+
+/*
+ * perf adds the file offset of .text if it could read the file, and its text does not say whether
+ * it could. On s390 it does not even say where the map starts.
+ */
+int perf_resolve_map_offset(struct boots *boots, const struct token *token, unsigned int flags,
+			    const struct spot **ret)
+{
+	struct query query = token->query;
+	struct module *module;
+	int err = machine_get_module(boots->machine, query.module.text, &module);
+
+	*ret = NULL;
+	err = err ?: modules_place(boots->machine, &module, 1);
+	if (err)
+		return err;
+	module_complain(boots->machine, module);
+	if (module->status != KMODMAP_STATUS_OK || module->object->machine == EM_S390)
+		return 0;
+
+	const struct object *object = module->object;
+	uint64_t added = object->sections[object_find_section(object, ".text")].file_offset;
+	uint64_t code_size = module->layout.region_size[KMODMAP_REGION_TEXT];
+	bool fits_as_is = query.value < code_size;
+	bool fits_less_added = query.value - added < code_size;
+
+	if (fits_as_is == fits_less_added)
+		return 0;
+	if (fits_less_added)
+		query.value -= added;
+
+	const struct spot *spot;
+
+	err = resolve_query(boots->resolver, &query, flags, &spot, boots->error);
+	if (!err && spot->answer.status == KMODMAP_STATUS_OK)
+		*ret = spot;
+	return err;
+}

@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "annotate/shapes.h"
+
+void scanner_start_line(struct scanner *scanner, const char *text, size_t length)
+{
+	const struct line_state before = scanner->line;
+	const char *body = skip_prefixes(text);
+
+	scanner->in_chain = before.is_frame;
+	scanner->in_user_space &= before.is_frame;
+	scanner->in_dump = before.ends_in_dump && !before.has_token;
+	scanner->has_heading |= before.start && !before.is_frame;
+	scanner->in_trace &= body < text + length;
+	scanner->line = (struct line_state){
+		.start = text,
+		.at = body,
+		.end = text + length,
+		.leading = true,
+	};
+}
+
+/* Leaves the long strings unfilled, as this runs for every word. */
+static void reset(struct token *token)
+{
+	memset(token, 0, offsetof(struct token, query.module));
+	token->query.module.text[0] = '\0';
+	token->query.symbol[0] = '\0';
+}
+
+static enum shape try_shapes(struct scanner *scanner, struct token *token)
+{
+	static enum shape (*const shapes[])(struct scanner *, struct token *) = {
+		shape_perf_frame,  shape_listing,      shape_address, shape_symbol,
+		shape_perf_report, shape_perf_mapping, shape_mangled, shape_release,
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(shapes); i++) {
+		reset(token);
+
+		enum shape shape = shapes[i](scanner, token);
+
+		if (shape != SHAPE_NONE)
+			return shape;
+	}
+	return SHAPE_NONE;
+}
+
+static bool may_begin_token(char c)
+{
+	return is_name_char(c) || c == '[' || c == '<' || c == ':';
+}
+
+bool scanner_next(struct scanner *scanner, struct token *token)
+{
+	struct line_state *line = &scanner->line;
+
+	while (line->at < line->end) {
+		switch (may_begin_token(*line->at) ? try_shapes(scanner, token) : SHAPE_NONE) {
+		case SHAPE_NONE:
+			scanner_step(scanner);
+			break;
+		case SHAPE_TOKEN:
+			line->at = token->end;
+			token->has_source = scan_source(&line->at);
+			line->has_token = true;
+			line->leading = false;
+			line->role = ROLE_NONE;
+			return true;
+		case SHAPE_PASSED:
+			break;
+		case SHAPE_OPAQUE:
+			line->at = line->end;
+			break;
+		}
+	}
+	return false;
+}

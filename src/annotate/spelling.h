@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The text that annotating inserts. Names come from untrusted files, so odd bytes are escaped. */
+#pragma once
+
+#include "base/buffer.h"
+#include "lookup/demangle.h"
+#include "lookup/spot.h"
+
+/* A lack of memory shows in out.failed. */
+struct speller {
+	struct buffer out;
+	struct demangler demangler;
+	bool demangles;
+};
+
+void spell_name(struct speller *speller, const char *name);
+
+/* "SYMBOL+0xOFF", as perf prints it. */
+void spell_perf_frame(struct speller *speller, const struct spot *spot);
+
+/* " SYMBOL+0xOFF/0xSIZE [MODULE]", as the kernel prints it. */
+void spell_kernel_frame(struct speller *speller, const struct spot *spot);
+
+/* " at FILE:LINE", or with functions " at FILE:LINE in INNER, inlined at FILE:LINE in OUTER". */
+void spell_source(struct speller *speller, const struct kmodmap_source *source);
+
+void speller_release(struct speller *speller);

@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "annotate/words.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define DIGITS "0123456789"
+
+/* These bounds keep the time for a line linear in its length. */
+#define LONGEST_STAMP 48
+#define LONGEST_DEMANGLED 8192
+
+const char *skip_word(const char *text)
+{
+	while (*text && skip_blanks(text) == text)
+		text++;
+	return text;
+}
+
+/* "[  812.345678]", "[ T1234]" or a date, but not the brackets of a frame. */
+static bool scan_stamp(const char **text)
+{
+	const char *at = *text;
+	uint64_t address;
+
+	if (at[0] != '[' || at[1] == '<' || scan_enclosed(&at, "[", "]", &address))
+		return false;
+
+	const char *close = memchr(at, ']', strnlen(at, LONGEST_STAMP));
+
+	if (close)
+		*text = close + 1;
+	return close;
+}
+
+/* "<4>" */
+static bool scan_level(const char **text)
+{
+	const char *at = *text;
+	uint64_t level;
+
+	if (*at++ != '<' || !scan_decimal(&at, &level) || *at != '>')
+		return false;
+	*text = at + 1;
+	return true;
+}
+
+/* /dev/kmsg's "4,1021,812345678,-;", which may have more fields. */
+static bool scan_record_header(const char **text)
+{
+	const char *at = *text;
+	uint64_t number;
+
+	for (int field = 0; field < 3; field++)
+		if (!scan_decimal(&at, &number) || *at++ != ',')
+			return false;
+	at = memchr(at, ';', strnlen(at, LONGEST_STAMP));
+	if (at)
+		*text = at + 1;
+	return at;
+}
+
+const char *skip_prefixes(const char *text)
+{
+	for (;;) {
+		text = skip_blanks(text);
+		if (*text == '>')
+			text++;
+		else if (is_letter(*text) ||
+			 !(scan_stamp(&text) || scan_level(&text) || scan_record_header(&text) ||
+			   scan_literal(&text, BYTE_ORDER_MARK)))
+			return text;
+	}
+}
+
+bool scan_address(const char **text, uint64_t *address)
+{
+	const char *at = *text;
+	uint64_t value;
+
+	/* A full stop may end the sentence. */
+	if (!scan_hex(&at, &value) || is_name_char(at[*at == '.']))
+		return false;
+
+	size_t length = (size_t)(at - *text);
+
+	if (has_hex_prefix(*text) ? length < 2 + SHORTEST_ADDRESS : length != 8 && length != 16)
+		return false;
+	*text = at;
+	*address = value;
+	return true;
+}
+
+bool scan_enclosed(const char **text, const char *open, const char *close, uint64_t *address)
+{
+	const char *at = *text;
+	uint64_t value;
+
+	if (*at != *open || !scan_literal(&at, open) || !scan_address(&at, &value) ||
+	    !scan_literal(&at, close))
+		return false;
+	*text = at;
+	*address = value;
+	return true;
+}
+
+bool scan_module(const char **text, struct module_name *name)
+{
+	const char *end = *text;
+
+	while (is_letter(*end) || is_digit(*end) || *end == '_' || *end == '-')
+		end++;
+	if (!module_name_set(name, *text, (size_t)(end - *text)))
+		return false;
+	*text = end;
+	return true;
+}
+
+bool scan_source(const char **text)
+{
+	const char *at = skip_blanks(*text);
+
+	if (at[0] != 'a' || !scan_literal(&at, "at") || !scan_blanks(&at))
+		return false;
+
+	const char *colon = memrchr(at, ':', (size_t)(skip_word(at) - at));
+
+	if (!colon || !is_digit(colon[1]))
+		return false;
+	at = colon + 1 + strspn(colon + 1, DIGITS);
+	if (is_letter(*at) || *at == '_')
+		return false;
+	*text = at;
+	return true;
+}
+
+bool scan_demangled(const char **text)
+{
+	const char *start = *text;
+	const char *path = skip_name(start);
+
+	/* As in "demo::receive" and "<demo::Device as core::Drop>::drop". */
+	if (*path == '<' ? path[1] == '-' : !starts_with(path, "::"))
+		return false;
+
+	const char *limit = start + strnlen(start, LONGEST_DEMANGLED);
+	const char *plus = start;
+
+	while ((plus = memchr(plus, '+', (size_t)(limit - plus))) && !is_digit(plus[1]))
+		plus++;
+	if (!plus || !memmem(start, (size_t)(plus - start), "::", 2))
+		return false;
+	*text = plus;
+	return true;
+}

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The small pieces that all shapes of text are made of. Scanners advance only on success. */
+#pragma once
+
+#include "base/text.h"
+#include "input/module-name.h"
+
+/* Fewer hex digits than this are a count or a word, and no kernel address. */
+#define SHORTEST_ADDRESS 8
+
+static inline bool is_letter(char c)
+{
+	return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
+static inline bool is_name_char(char c)
+{
+	return is_letter(c) || is_digit(c) || c == '_' || c == '.' || c == '$' || c == '@';
+}
+
+static inline bool has_hex_prefix(const char *text)
+{
+	return text[0] == '0' && (text[1] | 0x20) == 'x';
+}
+
+static inline const char *skip_name(const char *text)
+{
+	while (is_name_char(*text))
+		text++;
+	return text;
+}
+
+/* Also passes stray carriage returns and no-break spaces. */
+static inline const char *skip_blanks(const char *text)
+{
+	for (;;) {
+		if (is_blank(*text) || *text == '\r')
+			text++;
+		else if (text[0] == '\xc2' && text[1] == '\xa0')
+			text += 2;
+		else
+			return text;
+	}
+}
+
+static inline bool scan_blanks(const char **text)
+{
+	const char *start = *text;
+
+	*text = skip_blanks(start);
+	return *text != start;
+}
+
+static inline bool is_line_end(const char *text)
+{
+	return !*skip_blanks(text);
+}
+
+/* To the next blank. */
+const char *skip_word(const char *text);
+
+/* Indentation, mail quoting, log levels, times and caller IDs, in any order. */
+const char *skip_prefixes(const char *text);
+
+/* A whole word: 8 or 16 hex digits, or 0x and at least 8. */
+bool scan_address(const char **text, uint64_t *address);
+
+/* An address between two literals. */
+bool scan_enclosed(const char **text, const char *open, const char *close, uint64_t *address);
+
+/* A module's name, which may be spelt with dashes. */
+bool scan_module(const char **text, struct module_name *name);
+
+/* " at FILE:LINE" */
+bool scan_source(const char **text);
+
+/* A demangled Rust name, up to the "+OFFSET" that must follow it. */
+bool scan_demangled(const char **text);
