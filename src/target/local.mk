@@ -2,6 +2,8 @@
 libinternal_la_SOURCES += \
 	src/target/root.c \
 	src/target/root.h \
+	src/target/snapshot-format.c \
+	src/target/snapshot-format.h \
 	src/target/sysfs.c \
 	src/target/sysfs.h
 
