@@ -364,8 +364,10 @@ static int take_root(struct gathering *gathering, bool has_saved_list)
 	int admitted = has_list < 0 ? has_list : admit_root(gathering, &list, release);
 
 	machine->tree = machine->release ?: release;
-	if (admitted <= 0)
+	if (admitted <= 0) {
+		snapshot_manifest_release(&machine->saved);
 		return admitted;
+	}
 
 	machine->root_is_this_boot = true;
 	machine->release = machine->tree;
@@ -396,8 +398,12 @@ int evidence_gather(struct machine *machine, struct error *error)
 {
 	SCOPED(gathering_release) struct gathering gathering = { machine, .error = error };
 	const struct settings *settings = machine->settings;
-	int err = check_directories(settings, error) ?: take_recording(&gathering);
+	int err = check_directories(settings, error);
 
+	if (!err)
+		err = snapshot_read_manifest(settings->root, &machine->arena, &machine->saved,
+					     error);
+	err = err ?: take_recording(&gathering);
 	if (settings->release)
 		machine->release = settings->release;
 	array_for_each(load, &settings->loads)

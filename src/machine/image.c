@@ -25,6 +25,9 @@ static struct reference find_reference(const struct machine *machine)
 		return (struct reference){ "_stext", stext };
 	if (recorded && recorded->reference_address)
 		return (struct reference){ recorded->reference, recorded->reference_address };
+	if (machine->saved.kernel_symbol)
+		return (struct reference){ machine->saved.kernel_symbol,
+					   machine->saved.kernel_address };
 	return (struct reference){ "_text", kallsyms_image_address(&machine->kallsyms, "_text") };
 }
 
@@ -57,7 +60,7 @@ static struct slide find_slide(const struct machine *machine, const char *path, 
 	}
 	if (actual && linked)
 		return (struct slide){ actual - linked, KMODMAP_BASIS_COMPUTED };
-	if (!machine->settings->vmlinux)
+	if (!machine->settings->vmlinux && !machine->saved.image)
 		return (struct slide){};
 
 	log_warning(machine->log,
@@ -231,7 +234,7 @@ static int claim_recorded_extent(struct machine *machine)
 
 int machine_read_image(struct machine *machine, struct error *error)
 {
-	const char *named = machine->settings->vmlinux;
+	const char *named = machine->settings->vmlinux ?: machine->saved.image;
 
 	if (machine->image_entered)
 		return 0;

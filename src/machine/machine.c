@@ -63,6 +63,7 @@ void machine_free(struct machine *machine)
 	loader_free(machine->taught_loader);
 	free(machine->debug_dirs.items);
 	buffer_release(&machine->config);
+	snapshot_manifest_release(&machine->saved);
 	arena_release(&machine->arena);
 	free(machine);
 }

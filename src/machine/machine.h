@@ -10,6 +10,7 @@
 #include "machine/module.h"
 #include "machine/settings.h"
 #include "space/space.h"
+#include "target/snapshot-format.h"
 
 #define KERNEL_IMAGE_NAME "vmlinux"
 #define SMALLEST_PAGE 4096
@@ -58,6 +59,7 @@ struct machine {
 	bool has_list; /* some input says which modules are loaded */
 	bool hidden; /* the addresses in that input, or in kallsyms, are zeros */
 	struct buffer config; /* the kernel's; empty if unknown */
+	struct snapshot_manifest saved; /* empty unless the root is a snapshot of this boot */
 
 	module_array modules; /* the loaded ones, in input order */
 	module_array others; /* unloaded, replaced, or no module at all */

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* A module's symbols and source lines, read when first asked for. */
+#include "dwarf/find.h"
 #include "machine/machine.h"
 
 int module_read_symbols(struct module *module, struct error *error)
@@ -50,6 +51,14 @@ int module_debug_file(struct machine *machine, struct module *module, const stru
 	module->debug_file_sought = true;
 	*ret = module->debug_file;
 	return err;
+}
+
+int module_shared_debug_file(struct machine *machine, const struct module *module,
+			     struct object **ret)
+{
+	return describe_search(machine, &machine->debug_search) ?:
+		       shared_file_find(&machine->debug_search,
+					module->debug_file ?: module->object, ret);
 }
 
 static int open_source(struct machine *machine, struct module *module)

@@ -83,6 +83,27 @@ static int take_found(struct machine *machine, struct module *module, struct fou
 	return adopt(machine, module, TAKE(found->object));
 }
 
+/* A snapshot holds no rejected or rival files, but says what they showed. */
+static int take_saved(struct machine *machine, struct module *module, struct found_module *found,
+		      const struct saved_module *saved)
+{
+	const char *reason = saved->wrong_file ?: saved->unusable ?: saved->missing;
+
+	if (found->absent && reason) {
+		module->file_absent = saved->missing != NULL;
+		return module_reject(machine, module,
+				     saved->wrong_file ? KMODMAP_STATUS_WRONG_FILE :
+							 KMODMAP_STATUS_NO_FILE,
+				     "%s", reason);
+	}
+
+	int err = take_found(machine, module, found);
+
+	module->suspicion = module->suspicion ?: saved->assumed;
+	module->foreign |= saved->foreign;
+	return err;
+}
+
 static int find_files(struct machine *machine, const module_array *modules)
 {
 	AUTO(free) struct wanted_module *wanted = calloc(modules->count, sizeof(*wanted));
@@ -106,8 +127,12 @@ static int find_files(struct machine *machine, const module_array *modules)
 	int err = finder_open(machine->finder, wanted, found, modules->count);
 
 	for (size_t i = 0; i < modules->count; i++) {
-		if (!err && modules->items[i]->stage == STAGE_NAMED)
-			err = take_found(machine, modules->items[i], &found[i]);
+		struct module *module = modules->items[i];
+		const struct saved_module *saved = table_get(&machine->saved.modules, module->name);
+
+		if (!err && module->stage == STAGE_NAMED)
+			err = saved ? take_saved(machine, module, &found[i], saved) :
+				      take_found(machine, module, &found[i]);
 		object_free(found[i].object);
 	}
 	return err;

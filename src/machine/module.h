@@ -106,6 +106,10 @@ int module_debug_file(struct machine *machine, struct module *module, const stru
 int module_source(struct machine *machine, struct module *module, uint32_t section, uint64_t offset,
 		  bool inlines, const struct kmodmap_source **ret);
 
+/* After module_debug_file(): the DWARF's dwz file, for the caller to free; or NULL. */
+int module_shared_debug_file(struct machine *machine, const struct module *module,
+			     struct object **ret);
+
 /* Warns, once, of the module's reason or suspicion, if it has one. */
 void module_complain(struct machine *machine, struct module *module);
 

@@ -187,6 +187,8 @@ int system_new_loader(struct machine *machine, bool bare, struct loader **ret, s
 	};
 
 	err = err ?: loader_new(&evidence, &loader);
+	array_for_each(trait, &machine->saved.traits)
+		err = err ?: loader_state_trait(loader, *trait, error);
 	array_for_each(trait, &settings->traits)
 		err = err ?: loader_state_trait(loader, *trait, error);
 	if (!err)
