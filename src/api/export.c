@@ -2,6 +2,7 @@
 /* The public calls that write for other tools and other machines. */
 #include "export/export.h"
 #include "api/context.h"
+#include "export/snapshot.h"
 
 int kmodmap_export(struct kmodmap *map, enum kmodmap_export format, const char *const *modules,
 		   const char *directory, FILE *out)
@@ -15,6 +16,7 @@ int kmodmap_export(struct kmodmap *map, enum kmodmap_export format, const char *
 
 int kmodmap_snapshot(struct kmodmap *map, const char *directory)
 {
-	(void)directory;
-	return fail(&map->error, ENOSYS, "snapshot is not built yet");
+	int err = context_open(map);
+
+	return context_result(map, err ?: snapshot_save(map->machine, directory, &map->error));
 }

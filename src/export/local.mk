@@ -11,4 +11,15 @@ libinternal_la_SOURCES += \
 	src/export/kallsyms.c \
 	src/export/listing.c \
 	src/export/listing.h \
-	src/export/proc-modules.c
+	src/export/proc-modules.c \
+	src/export/snapshot-choose.c \
+	src/export/snapshot-evidence.c \
+	src/export/snapshot-files.c \
+	src/export/snapshot-parts.h \
+	src/export/snapshot.c \
+	src/export/snapshot.h \
+	src/export/staging.c \
+	src/export/staging.h
+
+check_PROGRAMS += tests/guest/recording
+tests_guest_recording_SOURCES = tests/guest/recording.c tests/support/perf-writer.c
