@@ -29,8 +29,12 @@ int kmodmap_next_sample(struct kmodmap *map, const struct kmodmap_sample **sampl
 {
 	if (!map->settings.perf.path)
 		return fail(&map->error, EINVAL, "no recording was named");
-	return context_result(
-		map, context_open(map) ?: recording_next_sample(map->machine, sample, &map->error));
+
+	int result = context_open(map) ?: recording_next_sample(map->machine, sample, &map->error);
+
+	if (result > 0)
+		resolver_expect(map->resolver, (*sample)->frames, (*sample)->frame_count);
+	return context_result(map, result);
 }
 
 double kmodmap_progress(const struct kmodmap *map)

@@ -2,6 +2,7 @@
 libinternal_la_SOURCES += \
 	src/lookup/by-address.c \
 	src/lookup/by-name.c \
+	src/lookup/cache.h \
 	src/lookup/demangle.c \
 	src/lookup/demangle.h \
 	src/lookup/oops-size.c \

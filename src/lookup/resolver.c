@@ -1,16 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "lookup/resolver.h"
 
+#include "lookup/cache.h"
 #include "lookup/demangle.h"
 
-/* Profiles hit the same few thousand addresses again and again. */
-#define CACHE_BITS 15
-
-struct cached_spot {
-	uint64_t epoch; /* the machine's, plus 1 so that a zeroed entry is stale */
-	unsigned int flags;
-	struct spot spot;
-};
+#define SOURCE_FLAGS (KMODMAP_LINES | KMODMAP_INLINES)
 
 struct resolver {
 	struct machine *machine;
@@ -18,8 +12,8 @@ struct resolver {
 	struct error reason;
 	ARRAY(struct kmodmap_source) demangled_sources;
 	struct demangler demangler;
-	bool image_told;
-	struct cached_spot cache[1 << CACHE_BITS];
+	uint64_t epoch; /* the machine's, as of the cached spots */
+	struct spot_cache cache;
 };
 
 int resolver_new(struct machine *machine, struct resolver **ret)
@@ -90,7 +84,7 @@ static int add_source(struct resolver *resolver, struct spot *spot, unsigned int
 {
 	struct kmodmap_answer *answer = &spot->answer;
 
-	if (!(flags & (KMODMAP_LINES | KMODMAP_INLINES)) || !spot->section || !spot->code ||
+	if (!(flags & SOURCE_FLAGS) || !spot->section || !spot->code ||
 	    answer->status != KMODMAP_STATUS_OK)
 		return 0;
 
@@ -102,32 +96,38 @@ static int add_source(struct resolver *resolver, struct spot *spot, unsigned int
 						    demangle_sources(resolver, &answer->source);
 }
 
-static int fill(struct resolver *resolver, struct cached_spot *entry, uint64_t address,
-		unsigned int flags, struct error *error)
+static int find_afresh(struct resolver *resolver, uint64_t address, unsigned int flags,
+		       struct spot **ret, struct error *error)
 {
 	struct machine *machine = resolver->machine;
-	int err = spot_at_address(machine, address, flags & KMODMAP_RETURN_ADDRESS, &entry->spot,
-				  error);
+	struct spot spot;
+	int err = spot_at_address(machine, address, flags & KMODMAP_RETURN_ADDRESS, &spot, error);
 
-	err = err ?: finish(resolver, &entry->spot, flags);
-	entry->flags = flags;
-	entry->epoch = err ? 0 : machine->epoch + 1;
-	return err;
+	err = err ?: finish(resolver, &spot, flags);
+	if (err)
+		return err;
+	if (resolver->epoch != machine->epoch)
+		cache_clear(&resolver->cache);
+	resolver->epoch = machine->epoch;
+	*ret = cache_add(&resolver->cache, &spot, flags);
+	return 0;
 }
 
 int resolve_address(struct resolver *resolver, uint64_t address, unsigned int flags,
 		    const struct spot **ret, struct error *error)
 {
-	size_t slot =
-		(size_t)((address * 2 + (flags & KMODMAP_RETURN_ADDRESS)) * 0x9e3779b97f4a7c15 >>
-			 (64 - CACHE_BITS));
-	struct cached_spot *entry = &resolver->cache[slot];
-	bool fresh = entry->epoch == resolver->machine->epoch + 1 && entry->flags == flags &&
-		     entry->spot.answer.address == address;
-	int err = fresh ? 0 : fill(resolver, entry, address, flags, error);
+	bool cache_holds = resolver->epoch == resolver->machine->epoch;
+	struct spot *spot = cache_holds ? cache_find(&resolver->cache, address, flags) : NULL;
+	int err = spot ? 0 : find_afresh(resolver, address, flags, &spot, error);
 
-	*ret = &entry->spot;
-	return err ?: add_source(resolver, &entry->spot, flags);
+	*ret = spot;
+	return err || !(flags & SOURCE_FLAGS) ? err : add_source(resolver, spot, flags);
+}
+
+void resolver_expect(const struct resolver *resolver, const uint64_t *addresses, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		cache_prefetch(&resolver->cache, addresses[i]);
 }
 
 int resolve_query(struct resolver *resolver, const struct query *query, unsigned int flags,
