@@ -10,7 +10,7 @@ static const char *reason_for(unsigned int doubt)
 	case DOUBT_UNKNOWN_MACHINE:
 		return "the generic rules, as the machine type is unknown";
 	case DOUBT_UNCHECKED_RULES:
-		return "rules that were never checked against a running kernel of this architecture and age";
+		return "rules that were never checked against a running kernel of this kind";
 	case DOUBT_DEBUG_FILE:
 		return "empty PLTs, as a debug file lacks the relocations of the module file";
 	case DOUBT_TOO_MANY_CASES:
@@ -18,7 +18,7 @@ static const char *reason_for(unsigned int doubt)
 	case DOUBT_CONTRADICTED:
 		return "the usual loader, though no known one gives the observed addresses";
 	default:
-		return "the usual loader, though no known one gives the observed addresses of another module";
+		return "the usual loader, though no known one gives the addresses of another module";
 	}
 }
 
