@@ -81,11 +81,24 @@ static int read_section(struct object *object, uint32_t index, uint32_t names, s
 	return section->name ? 0 : damaged(object, "a section has no valid name", error);
 }
 
+/* libelf 0.188 misreads an extended index in a 32-bit file of the other byte order. */
+static uint32_t find_section_names(const struct object *object)
+{
+	GElf_Ehdr header;
+	GElf_Shdr first;
+
+	if (!gelf_getehdr(object->elf, &header))
+		return 0;
+	if (header.e_shstrndx != SHN_XINDEX)
+		return header.e_shstrndx;
+	return gelf_getshdr(elf_getscn(object->elf, 0), &first) ? first.sh_link : 0;
+}
+
 static int read_sections(struct object *object, struct error *error)
 {
-	size_t names;
+	uint32_t names = find_section_names(object);
 
-	if (elf_getshdrstrndx(object->elf, &names) < 0 || !names || names >= object->section_count)
+	if (!names || names >= object->section_count)
 		return damaged(object, "it has no table of section names", error);
 
 	object->sections = calloc(object->section_count, sizeof(*object->sections));
@@ -93,10 +106,10 @@ static int read_sections(struct object *object, struct error *error)
 		return -ENOMEM;
 	object->sections[0] = (struct object_section){ .name = "", .alignment = 1 };
 
-	int err = read_section(object, (uint32_t)names, (uint32_t)names, error);
+	int err = read_section(object, names, names, error);
 
 	for (uint32_t i = 1; !err && i < object->section_count; i++)
-		err = read_section(object, i, (uint32_t)names, error);
+		err = read_section(object, i, names, error);
 	return err;
 }
 

@@ -10,7 +10,8 @@
 #include "export/snapshot-parts.h"
 
 /* What layout/evidence.c reads. The rest may hold serial numbers, UUIDs or passwords. */
-static const char *const cpuinfo_keys[] = { "CPU implementer", "CPU part", "facilities", NULL };
+static const char *const cpuinfo_keys[] = { "CPU implementer", "CPU part", "CPU revision",
+					    "facilities", NULL };
 static const char *const cmdline_keys[] = {
 	"nospectre_v2", "spectre_v2=", "mitigations=", "nobp=", "sysctl.vm.mem_profiling=", NULL,
 };
@@ -172,6 +173,7 @@ static int save_hardware_and_options(struct snapshot *snapshot)
 
 	if (!err && notes.length)
 		err = put_text(snapshot, "sys/kernel/notes", &notes);
+	err = err ?: save_extract(snapshot, SYSFS_REVIDR, "\n", (const char *[]){ "0x", NULL });
 	err = err ?: save_extract(snapshot, "proc/cpuinfo", "\n", cpuinfo_keys);
 	return err ?: save_extract(snapshot, "proc/cmdline", " \t\n", cmdline_keys);
 }

@@ -70,8 +70,9 @@ static int open_source(struct machine *machine, struct module *module)
 	if (!err && !debug && !object_has_dwarf(module->object)) {
 		log_warning(machine->log,
 			    "%s: no debug data for %s; install the kernel's debug package, or use "
-			    "--debug-dir or --debuginfod",
-			    module->name, module->object->path);
+			    "--debug-dir%s",
+			    module->name, module->object->path,
+			    machine->settings->debuginfod ? "" : " or --debuginfod");
 		return 0;
 	}
 	err = err ?: describe_search(machine, &machine->debug_search);

@@ -16,14 +16,33 @@ static int compare_by_name(const void *name, const void *section)
 	return strcmp(name, ((const struct sysfs_section *)section)->name);
 }
 
+static const struct sysfs_section *find_shown(const struct module *module, const char *name)
+{
+	return bsearch(name, module->sysfs.items, module->sysfs.count, sizeof(struct sysfs_section),
+		       compare_by_name);
+}
+
+/* Older ppc64 kernels keep init sections loaded by turning each ".init" into "_init". */
+static const struct sysfs_section *find_renamed(const struct module *module, const char *name)
+{
+	char renamed[NAME_MAX + 1];
+
+	if (module->object->machine != EM_PPC64 || strlen(name) > NAME_MAX)
+		return NULL;
+	memcpy(renamed, name, strlen(name) + 1);
+	for (char *dot = renamed; (dot = strstr(dot, ".init"));)
+		*dot = '_';
+	return find_shown(module, renamed);
+}
+
 static void observe_sysfs(struct module *module)
 {
 	const struct object *object = module->object;
 
 	for (uint32_t i = 1; i < object->section_count; i++) {
-		const struct sysfs_section *shown =
-			bsearch(object->sections[i].name, module->sysfs.items, module->sysfs.count,
-				sizeof(*shown), compare_by_name);
+		const char *name = object->sections[i].name;
+		const struct sysfs_section *shown = find_shown(module, name) ?:
+							    find_renamed(module, name);
 
 		if (shown && (object->sections[i].flags & SHF_ALLOC))
 			module->observed[i] = shown->address;

@@ -134,10 +134,8 @@ static int check_fit(struct machine *machine, struct module *module)
 	uint64_t next_base = UINT64_MAX;
 
 	if (layout->contradicted)
-		log_warning(machine->log,
-			    "%s: the kernel placed its sections by rules that are not known here; "
-			    "`kmodmap verify` shows how",
-			    module->name);
+		log_warning(machine->log, "%s: its observed addresses fit no known layout of %s",
+			    module->name, module->object->path);
 	if (module->suspicion || layout->code_doubts || !module->base ||
 	    build_id_matches(&module->build_id, &module->object->build_id))
 		return 0;

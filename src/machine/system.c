@@ -172,18 +172,22 @@ int system_new_loader(struct machine *machine, bool bare, struct loader **ret, s
 {
 	SCOPED(buffer_release) struct buffer cpuinfo = {};
 	SCOPED(buffer_release) struct buffer cmdline = {};
+	SCOPED(buffer_release) struct buffer revidr = {};
 	AUTO(loader_free) struct loader *loader = NULL;
 	const struct settings *settings = machine->settings;
 	int err = 0;
 
-	if (!bare && machine->root_is_this_boot)
-		err = root_read(settings->root, &cpuinfo, "proc/cpuinfo") ?:
-			      root_read(settings->root, &cmdline, "proc/cmdline");
+	if (!bare && machine->root_is_this_boot) {
+		err = root_read(settings->root, &cpuinfo, "proc/cpuinfo");
+		err = err ?: root_read(settings->root, &cmdline, "proc/cmdline");
+		err = err ?: root_read(settings->root, &revidr, SYSFS_REVIDR);
+	}
 
 	const struct loader_evidence evidence = {
 		.config = bare ? NULL : text_of(&machine->config),
 		.cpuinfo = text_of(&cpuinfo),
 		.cmdline = text_of(&cmdline),
+		.revidr = text_of(&revidr),
 	};
 
 	err = err ?: loader_new(&evidence, &loader);

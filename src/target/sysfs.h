@@ -5,6 +5,9 @@
 #include "base/build-id.h"
 #include "target/root.h"
 
+/* arm64: which errata the first CPU has had mended. */
+#define SYSFS_REVIDR "sys/devices/system/cpu/cpu0/regs/identification/revidr_el1"
+
 struct sysfs_section {
 	const char *name;
 	uint64_t address;

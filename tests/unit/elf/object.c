@@ -74,9 +74,9 @@ TEST(reads_a_real_compressed_module)
 	assert_false(object->debug_only);
 }
 
-TEST(reads_more_sections_than_16_bits_count)
+static void check_many_sections(struct elf_target target)
 {
-	AUTO(elf_writer_free) struct elf_writer *writer = elf_writer_new(targets[0]);
+	AUTO(elf_writer_free) struct elf_writer *writer = elf_writer_new(target);
 	uint32_t last = 0;
 
 	while (last < 66000)
@@ -89,6 +89,12 @@ TEST(reads_more_sections_than_16_bits_count)
 
 	assert_int_equal(object_symbol(object, 1).section, 66000);
 	assert_int_equal(object_symbol(object, 2).section, OBJECT_NO_SECTION);
+}
+
+TEST(reads_more_sections_than_16_bits_count)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(targets); i++)
+		check_many_sections(targets[i]);
 }
 
 /* Parses a copy that has no byte to spare, so that a sanitizer sees any overrun. */
