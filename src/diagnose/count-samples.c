@@ -39,7 +39,8 @@ static int judge_in_module(struct walk *walk, const struct spot *spot, struct fa
 	if (err)
 		return err;
 	if (!spot->section) {
-		*fault = subject->fault;
+		if (answer->status != KMODMAP_STATUS_NO_SYMBOL)
+			*fault = subject->fault;
 		fault->mendable = answer->status == KMODMAP_STATUS_OK;
 		return 0;
 	}
@@ -48,18 +49,24 @@ static int judge_in_module(struct walk *walk, const struct spot *spot, struct fa
 			       answer->address - subject->mapped_at);
 
 	/* Padding has no name to lose, and a stub can only be given a wrong one. */
-	if (!spot->symbol && subject->fault.naming == NAMED_RIGHTLY &&
-	    !(spot->module->layout.sections[spot->section].stub && fault->naming == MISNAMED))
+	bool is_stub = spot->module->layout.sections[spot->section].stub;
+
+	if (!spot->symbol && !(is_stub && fault->naming == MISNAMED))
 		fault->naming = NAMED_RIGHTLY;
 	return 0;
 }
 
+/* Near a module, and not on the other side of the kernel image. */
 static bool is_among_modules(const struct recording *recording, uint64_t address)
 {
-	array_for_each(module, recording_modules(recording)) {
-		uint64_t start = (*module)->recorded_start;
+	const struct perf_mapping *image = recording_image(recording);
 
-		if (MAX(address, start) - MIN(address, start) < MODULE_NEIGHBOURHOOD)
+	array_for_each(module, recording_modules(recording)) {
+		uint64_t low = MIN(address, (*module)->recorded_start);
+		uint64_t high = MAX(address, (*module)->recorded_start);
+
+		if (high - low < MODULE_NEIGHBOURHOOD &&
+		    !(image && low <= image->start && image->start <= high))
 			return true;
 	}
 	return false;

@@ -24,3 +24,16 @@ tests_unit_diagnose_write_recording_SOURCES = \
 	tests/support/perf-writer.c \
 	tests/support/perf-writer.h
 EXTRA_DIST += tests/perf-model-check
+
+if HAVE_CMOCKA
+check_PROGRAMS += tests/unit/diagnose/model tests/unit/diagnose/rewind
+TESTS += tests/unit/diagnose/model tests/unit/diagnose/rewind
+tests_unit_diagnose_model_SOURCES = \
+	tests/unit/diagnose/model.c \
+	tests/support/elf-writer.c \
+	tests/support/elf-writer.h
+tests_unit_diagnose_rewind_SOURCES = \
+	tests/unit/diagnose/rewind.c \
+	tests/support/scratch.c \
+	tests/support/scratch.h
+endif
