@@ -19,3 +19,9 @@ libinternal_la_SOURCES += \
 	src/annotate/token.h \
 	src/annotate/words.c \
 	src/annotate/words.h
+
+if HAVE_CMOCKA
+check_PROGRAMS += tests/unit/annotate/scanner
+TESTS += tests/unit/annotate/scanner
+tests_unit_annotate_scanner_SOURCES = tests/unit/annotate/scanner.c $(SCRATCH)
+endif

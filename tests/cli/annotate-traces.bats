@@ -1,0 +1,232 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: LGPL-2.1-or-later
+load common
+load annotate
+
+BURN='{{ demo_burn+0x4/0xa0 [demo]}}'
+# The byte before demo_show is the last of demo_oops.
+EXACT='{{ demo_show+0x0/0xa0 [demo]}}'
+RETURN='{{ demo_oops+0x10/0x10 [demo]}}'
+
+shapes() {
+	cat <<END
+WARNING: CPU: 1 PID: 77 at drivers/demo/rx.c:88 0xffffffffc0460040$EXACT
+WARNING: drivers/demo/rx.c:88 at 0xffffffffc0460040$EXACT, CPU#1: demod/77
+BUG: unable to handle page fault for address: ffffffffc0463010{{ demo_seed+0x0/0x8 [demo]}}
+BUG: unable to handle page fault for address: ffffffff81963f14
+Unable to handle kernel paging request at virtual address ffffffffc0460040$EXACT
+Workqueue: events 0xffffffffc0460040$EXACT
+RIP: 0010:0xffffffffc04600e4$BURN
+RIP: 0010:[<ffffffffc0460040>]  [<ffffffffc0460040>]$EXACT
+EIP is at 0xffffffffc0460040$EXACT
+pc : 0xffffffffc04600e4$BURN
+lr : 0xffffffffc0460040$RETURN
+Call Trace:
+ <TASK>
+ 0xffffffffc0460040$RETURN
+ ? 0xffffffffc0460040$RETURN
+ 0xffffffff81963f14{{ vfs_write+0x4/0x3f0}}
+ 0xffffffffc0460040$EXACT (P)
+ [<ffffffffc0460040>]$RETURN
+ [<ffffffffc0460040>] ? 0xffffffffc0460040$RETURN
+([<ffffffffc0460040>] 0xffffffffc0460040$RETURN)
+[c000000012343a00] [ffffffffc0460040] 0xffffffffc0460040$RETURN (unreliable)
+ </TASK>
+---[ end trace ffffffffc04600e4 ]---
+Function entered at [<ffffffffc04600e4>]$BURN from [<ffffffffc0460040>]$RETURN
+Function entered at [<ffffffffc0460040>]$RETURN from [<ffffffffc04600e4>]$BURN
+Function entered at [<ffffffffc0460040>]$EXACT from [<ffffffffc04600e4>]$BURN
+PC is at 0xffffffffc0460040$EXACT
+pc : [<ffffffffc0460040>]$EXACT    lr : [<ffffffffc0460040>]$RETURN    psr: 60000013
+NIP [ffffffffc0460040] 0xffffffffc0460040$EXACT
+LR [ffffffffc0460040] 0xffffffffc0460040$RETURN
+epc : ffffffffc0460040$EXACT ra : ffffffffc0460040$RETURN sp : ffffffffc0460040
+epc   : ffffffffc0460040 0xffffffffc0460040$EXACT
+Krnl PSW : ffffffffc04600e4 ffffffffc0460040 (0xffffffffc0460040$EXACT)
+ [<ffffffffc0460040>] 0xffffffffc0460040$EXACT
+@[
+    0xffffffffc0460040$EXACT
+    demo_burn+76
+    0xffffffffc0460040$RETURN
+]: 42
+@[
+    ffffffffc0460040$EXACT
+    ffffffffc0460040$RETURN
+]: 1
+modprobe-90  [000] ....  812.345678: 0xffffffffc0460040$EXACT <-0xffffffffc0460040$RETURN
+ 1)   0.412 us    |    0xffffffffc0460040$EXACT();
+ => 0xffffffffc04600e4$BURN
+[<0>] 0xffffffffc04600e4$BURN
+END
+}
+
+lookalikes() {
+	cat <<'END'
+RAX: ffffffffc04600e4 RBX: ffffffffc04600e4 RCX: 0000000000000005
+RSP: 0018:ffffffffc04600e4 EFLAGS: 00000246
+CR2: ffffffffc04600e4
+x29: ffffffffc04600e4 x28: ffffffffc04600e4 x27:
+ ffffffffc04600e4
+Stack:
+ ffffffffc04600e4 ffffffffc04600e4 ffffffffc04600e4
+ ffffffffc04600e4
+Code: Unable to access opcode bytes at 0xffffffffc04600e4.
+Krnl Code: ffffffffc04600e4: ec280004007c	cgij	%r2,0,8,ffffffffc04600e4
+           >ffffffffc04600e4: 07fe		bcr	15,%r14
+watchdog: BUG: soft lockup - CPU#1 stuck for 26s! [demod:77]
+Modules linked in: demo(OE+) demo_lib(O) demo_old(-) [last unloaded: demo_x(O)]
+demo 20480 0 - Live 0xffffffffc0460000 (OE)
+demo 20480 0 - Live 0x0000000000000000
+demo_lib               16384  2 demo,demo_old
+ffffffffc04600e0 t demo_burn	[demo]
+/sys/module/demo/sections/.text:0xffffffffc0460000
+0xffffffffc0460000-0xffffffffc0466000   24576 demo_burn+0x4/0xa0 [demo] pages=5 vmalloc N0=5
+demod-77  [001] ....  812.345678: demo_burn <-demo_set_spin
+END
+}
+
+@test "each shape of a trace" {
+	quietly_rewrites < <(shapes)
+}
+
+@test "what only looks like a frame passes through" {
+	quietly_rewrites --lines --replace --demangle < <(lookalikes)
+}
+
+@test "any stack of prefixes" {
+	for prefix in '[  812.345678] ' '<4>[  812.345678][ T1234] ' '4,1021,812345678,-;' \
+		'> > Mar 03 10:15:02 host1 kernel: ' '[Mon Mar  3 10:15:02 2025] ' '	' \
+		'Mon Mar  3 10:15:02 2025 kern.warn kernel: [  812.345678][    C3] '; do
+		quietly_rewrites < <({ shapes && lookalikes; } | sed "s/^/$prefix/")
+	done
+}
+
+@test "CRLF, a byte order mark, upper-case hex and spaces for tabs" {
+	quietly_rewrites < <(printf '\xef\xbb\xbf' && { shapes && lookalikes; } | expand |
+		sed -E 's/ffffffff[0-9a-f]{8}/\U&/g; s/$/\r/')
+}
+
+@test "an address that has its name, or has none, is left alone" {
+	quietly_rewrites <<END
+ [<ffffffffc04600e4>] demo_burn+0x4/0xa0 [demo]
+ [<ffffffffc04600e4>] ? :demo:demo_burn+0x4/0xa0
+[<ffffffffc04600e4>] (demo_burn [demo]) from [<ffffffffc0460184>] (demo_set_spin+0x4/0x60 [demo])
+NIP [ffffffffc04600e4] demo_burn+0x4/0xa0 [demo]
+    ffffffffc04600e4 demo_burn+4
+ 0xffffffffdead0000
+modprobe-90  [000] ....  812.345678: $(cat "$ROOT/sys/module/demo/sections/.init.text") <-do_one_initcall
+END
+}
+
+@test "a real warning and oops, stripped back to addresses, get the kernel's own words" {
+	frame='(demo_[a-z_]+)\+(0x[0-9a-f]+)/0x[0-9a-f]+ \[demo[a-z_]*\]'
+	for name in "${ALL_ROOTS[@]}"; do
+		sed -n '/cut here/,$p' "$ROOTS/$name/dmesg.txt" | while IFS= read -r line; do
+			if [[ $line =~ $frame ]]; then
+				said=${BASH_REMATCH[0]}
+				address=$(address_of "$name" "${BASH_REMATCH[@]:1}")
+				line=${line/"$said"/"$address{{ $said}}"}
+			fi
+			echo "$line"
+		done >stripped
+		[ "$(grep -c '{{' stripped)" -ge 7 ]
+		ROOT=$ROOTS/$name quietly_rewrites <stripped
+	done
+}
+
+@test "a real log stays as it is, and --lines agrees with its own headline" {
+	for name in "${ALL_ROOTS[@]}"; do
+		root=$ROOTS/$name
+		"$KMODMAP" annotate --root "$root" "$root/dmesg.txt" 2>&1 | cmp - "$root/dmesg.txt"
+		"$KMODMAP" annotate --lines --root "$root" "$root/dmesg.txt" >once
+		grep -q 'WARNING: .* at \([^ ]*\) demo_warn[^ ]* \[demo\] at \1$' once
+		"$KMODMAP" annotate --lines --root "$root" once | cmp - once
+	done
+}
+
+@test "--lines gives a caller the line of its call" {
+	call='{{ at /usr/src/demo/demo-main.c:106}}'
+	warn='{{ at /usr/src/demo/demo-main.c:82}}'
+	quietly_rewrites --lines <<END
+RIP: 0010:demo_warn+0xf/0x16 [demo]$warn
+ ? demo_set_action+0x6c/0x80 [demo]$call
+ demo_set_action+0x6c/0x80 [demo 389e4eb3cc69a4dd4e7c5992d9bbf1125b5c149c]$call
+ [<ffffffffc046024c>] :demo:demo_set_action+0x6c/0x80$call
+ 0xffffffffc046024c{{ demo_set_action+0x6c/0x80 [demo]}}$call
+[<ffffffffc046026f>] (demo_warn+0xf/0x16 [demo]$warn) from [<ffffffffc046024c>] (demo_set_action+0x6c/0x80 [demo]$call)
+ demo_warn [demo] from demo_set_action+0x6c/0x80 [demo]$call
+ => demo_set_action+0x6c/0x80 [demo] <ffffffffc046024c>$call
+ vfs_write+0x4/0x3f0
+@[
+    demo_warn+15$warn
+    demo_set_action+108$call
+    demo_step+4
+]: 42
+END
+}
+
+@test "--inlines puts the chain on the same line" {
+	run -0 "$KMODMAP" annotate --inlines --root "$ROOT" "$ROOT/perf/spin.script"
+	same "${#lines[@]}" "$(grep -c . "$ROOT/perf/spin.script")"
+	grep -Eq ' at [^ ]+:[0-9]+ in [a-z_]+, inlined at [^ ]+:[0-9]+ in demo_spin$' <<<"$output"
+}
+
+@test "a frame of another build gets no line, and one warning" {
+	for tail in '0x90 [demo]' '0x80 [demo 0123456789abcdef0123456789abcdef01234567]'; do
+		rewrites --lines < <(printf ' demo_set_action+0x6c/%s\n' "$tail" "$tail")
+		warned_once 'given:.*another build of demo'
+	done
+}
+
+@test "a signed arm64 return address" {
+	ROOT=$ROOTS/arm64-6.12
+	address=$(address_of arm64-6.12 demo_lib_call 0x20)
+	quietly_rewrites <<<"lr : 0x5a9c${address:6}{{ demo_lib_call+0x20/0xf88 [demo_lib]}}"
+}
+
+@test "--demangle" {
+	name='{-_RNvCs1a2b3c_4demo7receive-}{{demo::receive}}'
+	rewrites --demangle --lines <<END
+ $name+0x20/0xe0 [demo]
+ [<ffffffffc04600e4>] $name+0x20/0xe0 [demo]
+	ffffffffc04600e4 $name+0x4 ([demo])
+demod-77  [001] ....  812.345678: $name <-_Rest
+ <demo::Port as core::Drop>::demo_burn+0x4/0xa0 [demo]
+	    aaaaea93dd34 _RNvCs1a2b3c_4demo7receive+0x4 (/usr/bin/app)
+END
+}
+
+@test "control characters in a file's names are escaped" {
+	bare_root x86_64-6.1 root
+	LC_ALL=C sed -i 's/demo_burn/de\x1b[ \n\x9brn/g' root/lib/modules/*/extra/demo.ko
+	ROOT=root quietly_rewrites <<'END'
+ 0xffffffffc04600e4{{ de\x1b\x5b\x20\x0a\x9brn+0x4/0xa0 [demo]}}
+ [<ffffffffc04600e4>]{{ de\x1b\x5b\x20\x0a\x9brn+0x4/0xa0 [demo]}}
+END
+}
+
+@test "NULs, invalid UTF-8, over-long lines and a missing last newline pass through" {
+	quietly_rewrites < <(
+		printf 'a\0b \xff\xfe\n\0 0xffffffffc04600e4%s\n' "$BURN"
+		head -c 3000000 /dev/zero | tr '\0' x
+		printf ' RIP: 0xffffffffc04600e4\n 0xffffffffc04600e4%s' "$BURN"
+	)
+}
+
+@test "UTF-16 comes out as UTF-8" {
+	printf 'pc : 0xffffffffc04600e4\r\n' | iconv -t UTF-16 >given
+	same "$("$KMODMAP" annotate --root "$ROOT" given)" \
+		$'pc : 0xffffffffc04600e4 demo_burn+0x4/0xa0 [demo]\r'
+}
+
+@test "it answers each line before it waits for the next" {
+	coproc FILTER { "$KMODMAP" annotate --root "$ROOT" 3>&-; }
+	pid=$FILTER_PID input=${FILTER[1]}
+	for offset in 4 8; do
+		echo "pc : 0xffffffffc04600e$offset" >&"$input"
+		read -r -t 60 line <&"${FILTER[0]}"
+		same "$line" "pc : 0xffffffffc04600e$offset demo_burn+0x$offset/0xa0 [demo]"
+	done
+	exec {input}>&-
+	wait "$pid"
+}
