@@ -79,7 +79,7 @@ static void demangle_in_place(struct annotator *annotator, const struct token *t
 	size_t length = (size_t)(token->name_end - token->name);
 	char name[SYMBOL_NAME_SIZE];
 
-	if (!annotator->speller.demangles || !length || length >= sizeof(name) ||
+	if (!annotator->speller.demangles || !token->name || length >= sizeof(name) ||
 	    *token->name != '_')
 		return;
 	*(char *)mempcpy(name, token->name, length) = '\0';
@@ -96,8 +96,10 @@ static int annotate_address(struct annotator *annotator, const struct token *tok
 			  perf_resolve_map_offset(boots, token, flags, &spot) :
 			  boots_resolve(boots, token->address, flags, &spot);
 
-	if (err || !spot || (token->kind == TOKEN_FAULT && !spot_is_in_module(spot)))
+	if (err || !spot)
 		return err;
+	if (token->kind == TOKEN_FAULT ? !spot_is_in_module(spot) : token->returning && !spot->code)
+		return 0;
 	copy_up_to(annotator, token->end);
 	spell_kernel_frame(&annotator->speller, spot);
 	add_source(annotator, token, spot);
@@ -150,9 +152,25 @@ static int annotate_symbol(struct annotator *annotator, const struct token *toke
 	return err;
 }
 
-static int annotate_perf_frame(struct annotator *annotator, const struct token *token)
+/* A caller may have been interrupted at its first instruction, so that name is right too. */
+static int check_perf_name(struct annotator *annotator, const struct token *token,
+			   const struct spot **spot, bool *right)
 {
 	struct boots *boots = &annotator->boots;
+	unsigned int flags = lookup_flags(annotator, token);
+	int err = perf_name_is_right(boots->machine, token, *spot, right);
+
+	if (err || *right || !token->returning)
+		return err;
+
+	err = boots_resolve(boots, token->address, flags & SOURCE_FLAGS, spot);
+	if (!err && *spot)
+		err = perf_name_is_right(boots->machine, token, *spot, right);
+	return err || *right ? err : boots_resolve(boots, token->address, flags, spot);
+}
+
+static int annotate_perf_frame(struct annotator *annotator, const struct token *token)
+{
 	bool unknown = token->kind == TOKEN_PERF_UNKNOWN;
 	bool may_mend = annotator->flags & KMODMAP_REPLACE;
 	const struct spot *spot = NULL;
@@ -160,11 +178,16 @@ static int annotate_perf_frame(struct annotator *annotator, const struct token *
 	int err = 0;
 
 	if (unknown || (token->name && (may_mend || wants_source(annotator, token))))
-		err = boots_resolve(boots, token->address, lookup_flags(annotator, token), &spot);
-	/* perf's names for the image are sound, so one that differs is of another boot or build. */
-	may_mend = may_mend && spot && !streq(spot->answer.module, KERNEL_IMAGE_NAME);
+		err = boots_resolve(&annotator->boots, token->address,
+				    lookup_flags(annotator, token), &spot);
+	/* Data is no frame: its memory once held init code, say. */
+	if (spot && !spot->code)
+		spot = NULL;
+
+	/* perf names the image soundly, and knows better which BPF code was there at the time. */
+	may_mend = may_mend && spot && spot_is_in_module(spot);
 	if (!err && spot && !unknown && (may_mend || spot->answer.source))
-		err = perf_name_is_right(boots->machine, token, spot, &right);
+		err = check_perf_name(annotator, token, &spot, &right);
 	if (err)
 		return err;
 
@@ -175,7 +198,7 @@ static int annotate_perf_frame(struct annotator *annotator, const struct token *
 	} else {
 		demangle_in_place(annotator, token);
 	}
-	if (right)
+	if (spot && right)
 		add_source(annotator, token, spot);
 	return 0;
 }
@@ -211,11 +234,37 @@ static int annotate_token(struct annotator *annotator, const struct token *token
 	return 0;
 }
 
+/* Serial consoles leave NULs and lone carriage returns between messages. */
+static int annotate_messages(struct annotator *annotator, const struct line *line)
+{
+	struct token token;
+	int err = 0;
+
+	if (!line->length)
+		scanner_start_line(&annotator->scanner, line->text, 0);
+
+	for (char *at = line->text; !err && at < line->text + line->length; at++) {
+		const char *start = at;
+
+		at = strchrnul(at, '\r');
+		if (at == start)
+			continue;
+
+		char separator = *at;
+
+		*at = '\0';
+		scanner_start_line(&annotator->scanner, start, (size_t)(at - start));
+		while (!err && scanner_next(&annotator->scanner, &token))
+			err = annotate_token(annotator, &token);
+		*at = separator;
+	}
+	return err;
+}
+
 int annotate_line(struct annotator *annotator, const struct line *line, unsigned int flags,
 		  const struct buffer **ret, struct error *error)
 {
 	struct buffer *out = &annotator->speller.out;
-	struct token token;
 	int err = 0;
 
 	buffer_clear(out);
@@ -226,11 +275,8 @@ int annotate_line(struct annotator *annotator, const struct line *line, unsigned
 	annotator->boots.error = error;
 
 	/* A piece of an over-long line may begin or end inside a token. */
-	if (!line->continued && !line->continues) {
-		scanner_start_line(&annotator->scanner, line->text, line->length);
-		while (!err && scanner_next(&annotator->scanner, &token))
-			err = annotate_token(annotator, &token);
-	}
+	if (!line->continued && !line->continues)
+		err = annotate_messages(annotator, line);
 	copy_up_to(annotator, line->text + line->length);
 	buffer_add_string(out, line->ending);
 	*ret = out;

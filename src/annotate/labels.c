@@ -71,13 +71,6 @@ static const struct label *scan_label(const char **text)
 	return NULL;
 }
 
-static void restart(struct line_state *line)
-{
-	line->at = skip_prefixes(line->at);
-	line->leading = true;
-	line->role = ROLE_NONE;
-}
-
 static void obey(struct scanner *scanner, const struct label *label)
 {
 	struct line_state *line = &scanner->line;
@@ -99,7 +92,8 @@ static void obey(struct scanner *scanner, const struct label *label)
 		line->role = scan_address(&line->at, &mask) ? ROLE_PC : ROLE_NONE;
 		break;
 	case ENDS_PREFIX:
-		restart(line);
+		line->at = skip_prefixes(line->at);
+		line->leading = true;
 		break;
 	case OPENS_TRACE:
 	case CLOSES_TRACE:
@@ -187,9 +181,6 @@ static void step_over_mark(struct line_state *line)
 		line->at = skip_name(mark + 2);
 	} else if (*mark == '[') {
 		line->dso = mark;
-	} else if (!*mark) {
-		/* A serial console leaves NULs between messages. */
-		restart(line);
 	} else if (*mark != ':' && *mark != '=' && *mark != '(') {
 		line->role = ROLE_NONE;
 	}

@@ -22,22 +22,33 @@ void scanner_start_line(struct scanner *scanner, const char *text, size_t length
 /* Leaves the long strings unfilled, as this runs for every word. */
 static void reset(struct token *token)
 {
-	memset(token, 0, offsetof(struct token, query.module));
+	token->side = SIDE_UNSAID;
+	token->name = token->name_end = token->offset_end = NULL;
+	token->address = token->query.value = token->query.size = 0;
+	token->shown = (struct listed_module){};
+	token->returning = false;
+	token->query.build_id = (struct build_id){};
 	token->query.module.text[0] = '\0';
 	token->query.symbol[0] = '\0';
 }
 
 static enum shape try_shapes(struct scanner *scanner, struct token *token)
 {
-	static enum shape (*const shapes[])(struct scanner *, struct token *) = {
-		shape_perf_frame,  shape_listing,      shape_address, shape_symbol,
-		shape_perf_report, shape_perf_mapping, shape_mangled, shape_release,
+	static const struct {
+		enum shape (*try)(struct scanner *scanner, struct token *token);
+		char first; /* the character that it begins with, or 0 for any */
+	} shapes[] = {
+		{ shape_perf_frame, 0 }, { shape_listing, 0 },	     { shape_address, 0 },
+		{ shape_symbol, 0 },	 { shape_perf_report, '[' }, { shape_perf_mapping, 'P' },
+		{ shape_mangled, '_' },	 { shape_release, 0 },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(shapes); i++) {
+		if (shapes[i].first && shapes[i].first != *scanner->line.at)
+			continue;
 		reset(token);
 
-		enum shape shape = shapes[i](scanner, token);
+		enum shape shape = shapes[i].try(scanner, token);
 
 		if (shape != SHAPE_NONE)
 			return shape;

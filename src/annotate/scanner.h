@@ -49,7 +49,7 @@ struct scanner {
 	struct token pc; /* the last one; its pointers are stale */
 };
 
-/* @text is a line without its ending, NUL-terminated, and must outlive its tokens. */
+/* @text is a line without its ending, has a NUL at @length, and must outlive its tokens. */
 void scanner_start_line(struct scanner *scanner, const char *text, size_t length);
 
 /* The line's next token, or false. Tokens do not overlap. Take them all before the next line. */

@@ -30,7 +30,7 @@ static void add_escaped(struct buffer *out, const char *text, bool (*is_plain)(c
 	}
 }
 
-/* This runs for every frame, and printf() would take most of the time. */
+/* This runs for every frame, and formatted output would take most of the time. */
 static void add_hex(struct buffer *out, char sign, uint64_t value)
 {
 	char text[sizeof("+0xffffffffffffffff")];

@@ -36,5 +36,5 @@ struct token {
 	struct listed_module shown; /* where the line puts query.module; its name is not set */
 	bool returning; /* a return address */
 	bool has_source; /* a file and line follow it already */
-	struct query query; /* the symbol is "" if the name is demangled. Last, as it is large */
+	struct query query; /* the symbol is "" if the name is demangled */
 };

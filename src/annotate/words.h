@@ -30,11 +30,11 @@ static inline const char *skip_name(const char *text)
 	return text;
 }
 
-/* Also passes stray carriage returns and no-break spaces. */
+/* Also passes no-break spaces. */
 static inline const char *skip_blanks(const char *text)
 {
 	for (;;) {
-		if (is_blank(*text) || *text == '\r')
+		if (is_blank(*text))
 			text++;
 		else if (text[0] == '\xc2' && text[1] == '\xa0')
 			text += 2;

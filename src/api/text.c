@@ -10,19 +10,19 @@ struct kmodmap_text {
 	struct annotator *annotator; /* made for the first line that is annotated */
 };
 
-int kmodmap_text_new(struct kmodmap *map, int fd, const char *name, struct kmodmap_text **ret)
+int kmodmap_text_new(struct kmodmap *map, int fd, const char *name, struct kmodmap_text **text)
 {
-	struct kmodmap_text *text = calloc(1, sizeof(*text));
-	int err = text ? context_open(map) : -ENOMEM;
+	struct kmodmap_text *made = calloc(1, sizeof(*made));
+	int err = made ? context_open(map) : -ENOMEM;
 
 	if (!err) {
-		text->map = map;
-		text->name = strdup(name);
-		err = text->name ? line_reader_new(fd, text->name, &text->reader) : -ENOMEM;
+		made->map = map;
+		made->name = strdup(name);
+		err = made->name ? line_reader_new(fd, made->name, &made->reader) : -ENOMEM;
 	}
 	if (err)
-		kmodmap_text_free(TAKE(text));
-	*ret = text;
+		kmodmap_text_free(TAKE(made));
+	*text = made;
 	return context_result(map, err);
 }
 

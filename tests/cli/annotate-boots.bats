@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: LGPL-2.1-or-later
+# shellcheck disable=SC2153 # the loaded files set ROOT and ROOTS
 load common
 load annotate
 
@@ -35,9 +36,9 @@ END
 	copy_root x86_64-6.1 files lib/modules
 	bare_root x86_64-6.1 hidden
 	sed -i 's/0x[0-9a-f]*/0x0000000000000000/' hidden/proc/modules
-	for ROOT in files hidden; do
+	for root in files hidden; do
 		for base in "${BASES[@]}"; do
-			quietly_rewrites < <(printf '%s\n' "$base" "pc : 0xffffffffc0a120e4$BURN")
+			ROOT=$root quietly_rewrites < <(printf '%s\n' "$base" "pc : 0xffffffffc0a120e4$BURN")
 		done
 	done
 }
@@ -96,18 +97,19 @@ END
 }
 
 @test "an over-long map may put its module's name on another's code" {
-	# demo_late's size counts its data too, and so reaches past demo's base.
+	# demo_late's size counts its data too, and so reaches past demo's base. Then comes data.
 	ROOT=$ROOTS/x86_64-6.12 quietly_rewrites <<'END'
 	ffffffffc027b3f4 {-[unknown]-}{{demo_spin+0x4}} ([demo_late])
-	ffffffffc027f122 {-[unknown]-}{{demo_greeting+0x2}} ([demo])
+	ffffffffc027f122 [unknown] ([demo])
+	ffffffffc027b3f4 {-[unknown]-}{{demo_spin+0x4}} ([demo])
 END
 }
 
 @test "on s390 a mapping starts at .text" {
 	text=$(cat "$ROOTS/s390x-6.12/sys/module/demo/sections/.text")
 	copy_root s390x-6.12 files lib/modules boot
-	for ROOT in "$ROOTS/s390x-6.12" files; do
-		quietly_rewrites <<END
+	for root in "$ROOTS/s390x-6.12" files; do
+		ROOT=$root quietly_rewrites <<END
 PERF_RECORD_MMAP -1/0: [$text(0x3000) @ 0]: x [demo]
 	     3ff7e7544de {-[unknown]-}{{demo_warn+0x6}} ([demo])
 END

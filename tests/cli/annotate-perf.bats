@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: LGPL-2.1-or-later
+# shellcheck disable=SC2153 # the loaded files set ROOT and ROOTS
 load common
 load annotate
 
@@ -99,6 +100,8 @@ END
 	ffffffffc04602d4 demo_spin ([demo])
 	ffffffffc04602b3 demo_print_alias+0x4 ([demo])
 	ffffffffc046027a cleanup_module+0x4 ([demo])
+	ffffffffc0460040 demo_show+0x0 ([demo])
+	ffffffff81963f14 ksys_write+0x4 ([kernel.kallsyms])
 	ffffffffc04602d4 demo_mix+0x4 (inlined)
 END
 }

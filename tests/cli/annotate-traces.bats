@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: LGPL-2.1-or-later
+# shellcheck disable=SC2153 # the loaded files set ROOT and ROOTS
 load common
 load annotate
 
@@ -179,9 +180,8 @@ END
 }
 
 @test "a signed arm64 return address" {
-	ROOT=$ROOTS/arm64-6.12
 	address=$(address_of arm64-6.12 demo_lib_call 0x20)
-	quietly_rewrites <<<"lr : 0x5a9c${address:6}{{ demo_lib_call+0x20/0xf88 [demo_lib]}}"
+	ROOT=$ROOTS/arm64-6.12 quietly_rewrites <<<"lr : 0x5a9c${address:6}{{ demo_lib_call+0x20/0xf88 [demo_lib]}}"
 }
 
 @test "--demangle" {
@@ -205,9 +205,10 @@ END
 END
 }
 
-@test "NULs, invalid UTF-8, over-long lines and a missing last newline pass through" {
+@test "NULs, lone CRs, invalid UTF-8, over-long lines and a missing last newline pass through" {
 	quietly_rewrites < <(
 		printf 'a\0b \xff\xfe\n\0 0xffffffffc04600e4%s\n' "$BURN"
+		printf '\r 0xffffffffc04600e4%s\r 0xffffffffc04600e4%s\r\r\n' "$BURN" "$BURN"
 		head -c 3000000 /dev/zero | tr '\0' x
 		printf ' RIP: 0xffffffffc04600e4\n 0xffffffffc04600e4%s' "$BURN"
 	)

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-# shellcheck shell=bash disable=SC2034
+# shellcheck shell=bash disable=SC2034,SC2153
 # For the tests of annotate. Unless they name another root they quote x86_64-6.1, whose kallsyms
 # has demo_lib at ffffffffc0459000, demo_late at ffffffffc046e000, and demo at ffffffffc0460000:
 #   000 demo_step   030 demo_oops   040 demo_show   0e0 demo_burn   180 demo_set_spin
