@@ -224,12 +224,19 @@ static bool is_function(const struct spot *spot)
 	return spot->answer.status == KMODMAP_STATUS_OK && spot->code;
 }
 
+/* The padding before a function has a symbol of its own, but calls nothing. */
+static bool could_call(const struct spot *spot)
+{
+	return is_function(spot) && !starts_with(spot->answer.symbol, "__pfx_") &&
+	       !starts_with(spot->answer.symbol, "__cfi_");
+}
+
 static int find_return(struct machine *machine, uint64_t address, struct spot *spot,
 		       struct error *error)
 {
 	int err = find(machine, address - 1, spot, error);
 
-	if (err || !is_function(spot))
+	if (err || !could_call(spot))
 		return err ?: find(machine, address, spot, error);
 	spot_step_over_call(spot);
 	return 0;
