@@ -116,3 +116,11 @@ END
     12.50%  demod  [demo]     [k] demo_burn
 END
 }
+
+@test "a frame that was interrupted at its first instruction is not given to the padding" {
+	address=$(address_of x86_64-6.12 demo_burn)
+	ROOT=$ROOTS/x86_64-6.12 quietly_rewrites <<END
+	ffffffffbbf79f8e vm_normal_page+0x1e ([kernel.kallsyms])
+	${address#0x} {-[unknown]-}{{demo_burn+0x0}} ([demo])
+END
+}
