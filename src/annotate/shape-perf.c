@@ -116,6 +116,16 @@ static bool scan_perf_name(const char **text, struct token *token)
 	return true;
 }
 
+/* With no dso column, or one that was cut. The kernel would go on with a size or a module. */
+static bool ends_like_perf(const struct token *token)
+{
+	const char *at = token->offset_end;
+
+	if (at == token->name_end)
+		return is_line_end(at) || scan_source(&at);
+	return *at != '/' && *skip_blanks(at) != '[';
+}
+
 /* Without call chains, perf script -F ip,sym prints a sample a line and no headings. */
 static bool is_flat_list(const struct scanner *scanner, const char *address_end)
 {
@@ -167,10 +177,8 @@ enum shape shape_perf_frame(struct scanner *scanner, struct token *token)
 	if (!scan_perf_name(&at, token))
 		return skip_user_frame(scanner, at);
 
-	const char *rest = at;
-
 	if (!scan_dso_column(&at, token, &dso) && token->kind != TOKEN_PERF_UNKNOWN &&
-	    (address_end - start < SHORTEST_ADDRESS || !(is_line_end(at) || scan_source(&rest))))
+	    (address_end - start < SHORTEST_ADDRESS || !ends_like_perf(token)))
 		return skip_user_frame(scanner, at);
 
 	note_chain(scanner, token, address_end);

@@ -97,6 +97,7 @@ END
 	ffffffffc04602d4 {-demo_start+0x14-}{{demo_spin+0x4}} ([demo])
 	ffffffffc04602d4 {-demo_spin+0x24-}{{demo_spin+0x4}} ([demo])
 	ffffffffc04602d4 {-demo_burn-}{{demo_spin+0x4}}
+	ffffffffc04602d4 {-demo_start+0x14-}{{demo_spin+0x4}} (/lib/modules/6.1
 	ffffffffc04602d4 demo_spin ([demo])
 	ffffffffc04602b3 demo_print_alias+0x4 ([demo])
 	ffffffffc046027a cleanup_module+0x4 ([demo])
