@@ -219,24 +219,12 @@ static int find(struct machine *machine, uint64_t address, struct spot *spot, st
 	return err;
 }
 
-static bool is_function(const struct spot *spot)
-{
-	return spot->answer.status == KMODMAP_STATUS_OK && spot->code;
-}
-
-/* The padding before a function has a symbol of its own, but calls nothing. */
-static bool could_call(const struct spot *spot)
-{
-	return is_function(spot) && !starts_with(spot->answer.symbol, "__pfx_") &&
-	       !starts_with(spot->answer.symbol, "__cfi_");
-}
-
 static int find_return(struct machine *machine, uint64_t address, struct spot *spot,
 		       struct error *error)
 {
 	int err = find(machine, address - 1, spot, error);
 
-	if (err || !could_call(spot))
+	if (err || !spot_can_call(spot))
 		return err ?: find(machine, address, spot, error);
 	spot_step_over_call(spot);
 	return 0;
@@ -261,7 +249,7 @@ static int find_signed(struct machine *machine, uint64_t address, struct spot *s
 
 		const struct object *file = plain.module ? plain.module->object : NULL;
 
-		if (is_function(&plain) &&
+		if (spot_can_call(&plain) &&
 		    (file ? file->machine : machine->elf_machine) == EM_AARCH64) {
 			*spot = plain;
 			spot->answer.address = address;

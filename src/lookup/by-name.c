@@ -169,7 +169,13 @@ static int answer_from_kallsyms(struct search *search)
 
 	if (offset > size)
 		return overshoot(search, size);
-	return spot_at_address(search->machine, address, returning, search->spot, search->error);
+
+	int err = spot_at_address(search->machine, address - returning, false, search->spot,
+				  search->error);
+
+	if (!err && returning)
+		spot_step_over_call(search->spot);
+	return err;
 }
 
 static int answer_from_file(struct search *search)
@@ -308,7 +314,7 @@ static int answer_offset(struct search *search, struct module *module)
 	if (search->returning && offset) {
 		err = answer_without_base(search, module, offset - 1);
 		spot_step_over_call(spot);
-		if (err || spot->answer.status == KMODMAP_STATUS_OK)
+		if (err || spot_can_call(spot))
 			return err;
 	}
 	return answer_without_base(search, module, offset);

@@ -65,6 +65,15 @@ int spot_in_section(struct module *module, uint32_t section, uint64_t offset, st
 	return 0;
 }
 
+/* The padding before a function has a symbol of its own, but never runs. */
+bool spot_can_call(const struct spot *spot)
+{
+	const char *name = spot->answer.symbol;
+
+	return spot->answer.status == KMODMAP_STATUS_OK && spot->code &&
+	       !starts_with(name, "__pfx_") && !starts_with(name, "__cfi_");
+}
+
 static void step(uint64_t *value)
 {
 	*value += *value != KMODMAP_UNKNOWN;

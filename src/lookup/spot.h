@@ -30,5 +30,8 @@ int spot_in_section(struct module *module, uint32_t section, uint64_t offset, st
 /* A spot with only a status and its reason. */
 struct spot spot_without_answer(enum kmodmap_status status, const char *reason);
 
+/* Whether a call can end on this byte, so that the next one can be a return address. */
+bool spot_can_call(const struct spot *spot);
+
 /* Turns a spot for the byte before a return address into one for the address itself. */
 void spot_step_over_call(struct spot *spot);
