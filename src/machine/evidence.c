@@ -279,19 +279,24 @@ static int read_root_list(struct gathering *gathering, module_list *list)
 	return 0;
 }
 
-static int add_sysfs_landmarks(struct machine *machine, struct landmarks *marks)
+static int add_sysfs_landmarks(struct gathering *gathering, struct landmarks *marks)
 {
 	SCOPED(array_release) sysfs_sections sections = {};
+	SCOPED(array_release) string_array names = {};
+	const char *root = gathering->machine->settings->root;
 
-	array_for_each(module, &machine->modules) {
+	if (sysfs_list_modules(root, &marks->arena, &names))
+		return -ENOMEM;
+
+	array_for_each(name, &names) {
 		sections.count = 0;
-		if (sysfs_read_sections(machine->settings->root, (*module)->name, &marks->arena,
-					&sections))
+		if (table_get(&gathering->known.by_name, *name) &&
+		    sysfs_read_sections(root, *name, &marks->arena, &sections))
 			return -ENOMEM;
 		array_for_each(section, &sections)
 			if (strstr(section->name, ".text") &&
 			    !starts_with(section->name, ".init") &&
-			    landmarks_add_code(marks, (*module)->name, section->address))
+			    landmarks_add_code(marks, *name, section->address))
 				return -ENOMEM;
 	}
 	return 0;
@@ -310,7 +315,7 @@ static int add_root_landmarks(struct gathering *gathering, const module_list *li
 					   symbols);
 		err = err ?: landmarks_add_kallsyms(marks, symbols);
 	}
-	return err || has_bases ? err : add_sysfs_landmarks(machine, marks);
+	return err || has_bases ? err : add_sysfs_landmarks(gathering, marks);
 }
 
 /* Returns 1 if the root's proc and sys are of the same boot as the other inputs, and 0 if not. */
