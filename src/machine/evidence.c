@@ -94,6 +94,19 @@ static int merge_listed(struct machine *machine, const module_list *list,
 	return 0;
 }
 
+/* A base from --load says nothing about what the kernel shows. */
+static bool lacks_all_bases(const struct machine *machine)
+{
+	bool lacks_any = false;
+
+	array_for_each(module, &machine->modules) {
+		if ((*module)->base && (*module)->origin != ORIGIN_LOAD)
+			return false;
+		lacks_any |= !(*module)->base;
+	}
+	return lacks_any;
+}
+
 static int merge_list(struct machine *machine, const module_list *list)
 {
 	array_for_each(listed, list)
@@ -101,9 +114,7 @@ static int merge_list(struct machine *machine, const module_list *list)
 			return -ENOMEM;
 
 	machine->has_list = true;
-	machine->hidden = list->count > 0;
-	array_for_each(module, &machine->modules)
-		machine->hidden &= !(*module)->base;
+	machine->hidden = lacks_all_bases(machine);
 	return 0;
 }
 
