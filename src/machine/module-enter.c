@@ -18,12 +18,27 @@ static int compare_claims(const void *a, const void *b)
 		       ((const struct claim *)b)->range.start);
 }
 
-static int list_claims(struct module *module)
+/* What is placed from a base ends at the next one, even if the file is too large for that. */
+static uint64_t end_of(const struct module *module, const struct placement *place,
+		       uint64_t next_base)
 {
+	uint64_t end = add_saturating(place->address, place->size);
+	bool from_base = place->region == KMODMAP_REGION_TEXT || !module->observed;
+
+	return from_base && place->basis != KMODMAP_BASIS_OBSERVED ? MIN(end, next_base) : end;
+}
+
+static int list_claims(struct machine *machine, struct module *module)
+{
+	uint64_t next_base = UINT64_MAX;
+
+	if (module->base && machine_base_above(machine, module->base, &next_base))
+		return -ENOMEM;
+
 	for (uint32_t i = 1; i < module->object->section_count; i++) {
 		const struct placement *place = &module->layout.sections[i];
 		struct claim claim = {
-			.range = { place->address, add_saturating(place->address, place->size) },
+			.range = { place->address, end_of(module, place, next_base) },
 			.kind = CLAIM_SECTION,
 			.owner = module->name,
 			.module = module,
@@ -31,7 +46,7 @@ static int list_claims(struct module *module)
 			.section = i,
 		};
 
-		if (place->loaded && place->size &&
+		if (place->loaded && claim.range.start < claim.range.end &&
 		    module_section_state(module, i) == KMODMAP_STATE_RESIDENT &&
 		    array_push(&module->claims, claim))
 			return -ENOMEM;
@@ -52,7 +67,7 @@ int module_enter(struct machine *machine, struct module *module)
 		return err;
 	module->stage = STAGE_ENTERED;
 	if (module->status == KMODMAP_STATUS_OK)
-		err = list_claims(module);
+		err = list_claims(machine, module);
 	array_for_each(claim, &module->claims)
 		err = err ?: space_insert(&machine->space, &claim->range);
 	return err;
