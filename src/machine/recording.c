@@ -136,6 +136,18 @@ static bool name_of(const char *path, struct module_name *name)
 	return module_name_from_path(name, path);
 }
 
+/* No record says that a module was unloaded, but another one at its base does. */
+static int unload_module_at(struct machine *machine, uint64_t start)
+{
+	struct module *gone;
+	int err = machine_module_below(machine, start, &gone);
+
+	if (err || !gone || gone->origin != ORIGIN_RECORDING || gone->recorded_start != start)
+		return err;
+	return machine_add_module(machine, &(struct listed_module){ .name = gone->name },
+				  ORIGIN_UNLOADED, &gone);
+}
+
 static int take_module(struct machine *machine, const struct perf_mapping *mapping)
 {
 	struct recording *recording = machine->recording;
@@ -153,6 +165,8 @@ static int take_module(struct machine *machine, const struct perf_mapping *mappi
 		       (module->base && mapping->start - module->base < MAX(module->size, 1) &&
 			(mapping->start == module->base || machine->elf_machine == EM_S390))))
 		return 0;
+	if (recording->use != JUST_OPENED && unload_module_at(machine, mapping->start))
+		return -ENOMEM;
 	if (machine_add_module(machine, &listed, ORIGIN_RECORDING, &module) ||
 	    array_push(&recording->modules, module))
 		return -ENOMEM;
