@@ -35,23 +35,34 @@ static const struct sysfs_section *find_renamed(const struct module *module, con
 	return find_shown(module, renamed);
 }
 
-static void observe_sysfs(struct module *module)
+static int observe_sysfs(struct machine *machine, struct module *module)
 {
+	AUTO(free) bool *in_file = calloc(module->sysfs.count, sizeof(*in_file));
 	const struct object *object = module->object;
+
+	if (!in_file)
+		return -ENOMEM;
 
 	for (uint32_t i = 1; i < object->section_count; i++) {
 		const char *name = object->sections[i].name;
 		const struct sysfs_section *shown = find_shown(module, name) ?:
 							    find_renamed(module, name);
 
+		if (shown)
+			in_file[shown - module->sysfs.items] = true;
 		if (shown && (object->sections[i].flags & SHF_ALLOC))
 			module->observed[i] = shown->address;
 	}
+	for (size_t i = 0; i < module->sysfs.count; i++)
+		if (!in_file[i])
+			return module_suspect(machine, module, "has no section %s",
+					      module->sysfs.items[i].name);
+	return 0;
 }
 
 /* A name that both the file and kallsyms have just once ties a section to an address. */
 struct tie {
-	uint64_t address;
+	const struct kallsym *listed;
 	struct object_symbol symbol;
 	unsigned int in_kallsyms;
 	unsigned int in_file;
@@ -66,7 +77,7 @@ static int find_ties(const struct module *module, struct tie *ties)
 		const struct kallsym *listed = module->kallsyms.items[i];
 		struct tie *tie = table_get(&by_name, listed->name) ?: &ties[i];
 
-		tie->address = listed->address;
+		tie->listed = listed;
 		tie->in_kallsyms++;
 		if (table_put(&by_name, listed->name, tie))
 			return -ENOMEM;
@@ -94,10 +105,13 @@ static int observe_kallsyms(struct machine *machine, struct module *module)
 		return -ENOMEM;
 
 	for (const struct tie *tie = ties; tie < ties + module->kallsyms.count; tie++) {
+		if (tie->listed && !tie->in_file && kallsym_is_code(tie->listed) &&
+		    module_suspect(machine, module, "has no function %s", tie->listed->name))
+			return -ENOMEM;
 		if (tie->in_kallsyms != 1 || tie->in_file != 1)
 			continue;
 
-		uint64_t start = tie->address - symbol_offset(object, &tie->symbol);
+		uint64_t start = tie->listed->address - symbol_offset(object, &tie->symbol);
 		uint64_t *known = &module->observed[tie->symbol.section];
 
 		if (*known && *known != start)
@@ -127,8 +141,6 @@ int module_observe(struct machine *machine, struct module *module)
 	module->observed = calloc(module->object->section_count, sizeof(*module->observed));
 	if (!module->observed)
 		return -ENOMEM;
-	if (!module->sysfs.count)
-		return observe_kallsyms(machine, module);
-	observe_sysfs(module);
-	return 0;
+	return module->sysfs.count ? observe_sysfs(machine, module) :
+				     observe_kallsyms(machine, module);
 }

@@ -136,8 +136,9 @@ static int check_fit(struct machine *machine, struct module *module)
 	if (layout->contradicted)
 		log_warning(machine->log, "%s: its observed addresses fit no known layout of %s",
 			    module->name, module->object->path);
-	if (module->suspicion || layout->code_doubts || !module->base ||
-	    build_id_matches(&module->build_id, &module->object->build_id))
+	if (layout->contradicted && module->sysfs.count)
+		return module_suspect(machine, module, "does not fit the addresses in sysfs");
+	if (layout->code_doubts || !module->base)
 		return 0;
 	if (machine_base_above(machine, module->base, &next_base))
 		return -ENOMEM;
@@ -146,13 +147,9 @@ static int check_fit(struct machine *machine, struct module *module)
 
 	if (text_size <= room)
 		return 0;
-	module->suspicion = arena_printf(&machine->arena,
-					 "%s has %#" PRIx64
-					 " bytes of code, but the module has room "
-					 "for %#" PRIx64 "; check the base, and that this is the "
-					 "build that was loaded",
-					 module->object->path, text_size, room);
-	return module->suspicion ? 0 : -ENOMEM;
+	return module_suspect(machine, module,
+			      "has %#" PRIx64 " bytes of code, but its base has room for %#" PRIx64,
+			      text_size, room);
 }
 
 static int place(struct machine *machine, struct module *module)

@@ -80,6 +80,10 @@ int modules_open(struct machine *machine, struct module *const *modules, size_t 
 int module_reject(struct machine *machine, struct module *module, enum kmodmap_status status,
 		  const char *format, ...) PRINTF_LIKE(4);
 
+/* Notes a sign, said of the file, that it is another build, unless build IDs rule that out. */
+int module_suspect(struct machine *machine, struct module *module, const char *format, ...)
+	PRINTF_LIKE(3);
+
 /* Reads sysfs into module->sysfs, if it is of this boot. */
 int module_read_sysfs(struct machine *machine, struct module *module);
 
