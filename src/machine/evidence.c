@@ -371,6 +371,19 @@ static int admit_root(struct gathering *gathering, const module_list *list, cons
 	return 1;
 }
 
+/* A saved list names neither a release nor build IDs. Its sizes are all that shows another build.
+ */
+static void compare_sizes(struct machine *machine, const module_list *list)
+{
+	array_for_each(listed, list) {
+		struct module *module = machine_find_module(machine, listed->name);
+
+		if (module && module->origin == ORIGIN_LIST && module->life == MODULE_LIVE &&
+		    listed->life == MODULE_LIVE && module->size && listed->size)
+			module->resized = module->size != listed->size;
+	}
+}
+
 static int take_root(struct gathering *gathering, bool has_saved_list)
 {
 	SCOPED(array_release) module_list list = {};
@@ -380,6 +393,8 @@ static int take_root(struct gathering *gathering, bool has_saved_list)
 	int admitted = has_list < 0 ? has_list : admit_root(gathering, &list, release);
 
 	machine->tree = machine->release ?: release;
+	if (!machine->settings->module_dirs.count && !machine->settings->release)
+		compare_sizes(machine, &list);
 	if (admitted <= 0) {
 		snapshot_manifest_release(&machine->saved);
 		return admitted;

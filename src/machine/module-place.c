@@ -138,6 +138,9 @@ static int check_fit(struct machine *machine, struct module *module)
 			    module->name, module->object->path);
 	if (layout->contradicted && module->sysfs.count)
 		return module_suspect(machine, module, "does not fit the addresses in sysfs");
+	if (module->resized)
+		return module_suspect(machine, module,
+				      "is of a system where the module has another size");
 	if (layout->code_doubts || !module->base)
 		return 0;
 	if (machine_base_above(machine, module->base, &next_base))

@@ -38,6 +38,7 @@ struct module {
 	enum module_life life;
 	uint64_t base; /* 0 if unknown */
 	uint64_t size; /* as listed; 0 if unknown. Since 6.4 the sum of scattered regions */
+	bool resized; /* the root's own boot has it with another size, so perhaps another build */
 	bool base_may_be_text; /* from an s390 recording; settled once the module is placed */
 	struct build_id build_id; /* of what is loaded, if known */
 	bool build_id_was_shared; /* the recording gave several modules one ID, so it was dropped */
