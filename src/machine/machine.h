@@ -123,6 +123,9 @@ int machine_select(struct machine *machine, const char *const *names, module_arr
 int machine_module_below(struct machine *machine, uint64_t address, struct module **ret);
 int machine_sysfs_below(struct machine *machine, uint64_t address, struct foothold *ret);
 
+/* Another module that has the same base, or NULL. */
+int machine_base_rival(struct machine *machine, const struct module *module, struct module **ret);
+
 /* The lowest module base above @address, or UINT64_MAX. */
 int machine_base_above(struct machine *machine, uint64_t address, uint64_t *ret);
 

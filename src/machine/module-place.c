@@ -126,6 +126,26 @@ static int settle_recorded_start(struct machine *machine, struct module *module)
 	return err;
 }
 
+/* A kernel gives each module pages of its own. The usual slip is to give the address of .text. */
+static int check_base(struct machine *machine, struct module *module)
+{
+	struct module *rival;
+
+	if (module->suspicion || module->observed || !module->base)
+		return 0;
+	if (machine_base_rival(machine, module, &rival))
+		return -ENOMEM;
+
+	if (rival)
+		module->suspicion = arena_printf(
+			&machine->arena, "%s has the same base; check both against /proc/modules",
+			rival->name);
+	else if (module->base % SMALLEST_PAGE)
+		module->suspicion = "its base is not on a page boundary; give the address that "
+				    "/proc/modules shows, not that of a section";
+	return rival && !module->suspicion ? -ENOMEM : 0;
+}
+
 /* With no build ID to go by, a file that does not fit is the only sign of another build. */
 static int check_fit(struct machine *machine, struct module *module)
 {
@@ -169,7 +189,7 @@ static int place(struct machine *machine, struct module *module)
 	if (err || module->status != KMODMAP_STATUS_OK)
 		return err;
 
-	err = check_fit(machine, module);
+	err = check_base(machine, module) ?: check_fit(machine, module);
 	for (uint32_t i = 1; module->suspicion && i < module->object->section_count; i++)
 		module->layout.sections[i].basis = KMODMAP_BASIS_ASSUMED;
 	return err;

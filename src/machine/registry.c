@@ -123,6 +123,18 @@ int machine_module_below(struct machine *machine, uint64_t address, struct modul
 	return err;
 }
 
+int machine_base_rival(struct machine *machine, const struct module *module, struct module **ret)
+{
+	int err = sort_bases(machine);
+	size_t after = array_upper_bound(&machine->bases, address, module->base);
+
+	*ret = NULL;
+	while (!*ret && after && machine->bases.items[--after].address == module->base)
+		if (!streq(machine->bases.items[after].module->name, module->name))
+			*ret = machine->bases.items[after].module;
+	return err;
+}
+
 int machine_base_above(struct machine *machine, uint64_t address, uint64_t *ret)
 {
 	int err = sort_bases(machine);
