@@ -39,3 +39,4 @@ include src/cli/local.mk
 include doc/local.mk
 include tests/support/local.mk
 include tests/local.mk
+include tests/unit/local.mk

@@ -1,0 +1,68 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# shellcheck shell=bash disable=SC2034,SC2154 # run sets $status, $output and $stderr
+# Small inputs that tests make themselves, and short ways to ask about them.
+
+# A recorded root, its module files, and the address of demo_spin+0x4 in its dmesg.txt.
+OLD=$ROOTS/x86_64-6.1
+OLD_RELEASE=6.1.0-50-amd64
+OLD_FILES=$OLD/lib/modules/$OLD_RELEASE/extra
+OLD_SPIN=0xffffffffc04602d4
+
+# new_root DIR RELEASE [LINE]...: a root whose /proc/modules has those lines.
+new_root() {
+	mkdir -p "$1/proc/sys/kernel" "$1/lib/modules/$2"
+	echo "$2" >"$1/proc/sys/kernel/osrelease"
+	(($# < 3)) || printf '%s\n' "${@:3}" >"$1/proc/modules"
+}
+
+# new_module FILE [STATEMENT]...: see tests/tools/make-module.c. $ARCH and $RELEASE may be set.
+new_module() {
+	local name=${1##*/}
+	name=${name%%.*}
+	[[ $1 != */* ]] || mkdir -p "${1%/*}"
+	printf '%s\n' "${@:2}" "modinfo name ${name//-/_}" \
+		"modinfo vermagic ${RELEASE:-6.12.0} SMP mod_unload" |
+		"$BUILD/tests/tools/make-module" "$1" "${ARCH:-x86_64}"
+}
+
+# new_recording FILE RELEASE [STATEMENT]...: see tests/tools/make-recording.c.
+new_recording() {
+	printf '%s\n' "${@:3}" | "$BUILD/tests/tools/make-recording" "$1" "$2" "${ARCH:-x86_64}"
+}
+
+# ask STATUS COMMAND COLUMNS [ARGUMENT]...: leaves rows in $output, with a space between fields.
+ask() {
+	local actual=0 saved=$BATS_TEST_TMPDIR/.ask
+	"$KMODMAP" "$2" --format tsv -o "${@:3}" >"$saved.out" 2>"$saved.err" || actual=$?
+	output=$(tr '\t' ' ' <"$saved.out")
+	stderr=$(<"$saved.err")
+	same "exit $actual" "exit $1" || {
+		printf '%s\n' "$output" "$stderr" >&2
+		return 1
+	}
+}
+
+# rows ROW...: the last answer was exactly this.
+rows() {
+	local IFS=$'\n'
+	same "$output" "$*"
+}
+
+# has TEXT PART...: an assertion that shows the text when a part is missing.
+has() {
+	local part
+	for part in "${@:2}"; do
+		[[ $1 == *"$part"* ]] || same "$1" "... $part ..." || return
+	done
+}
+
+# build_id_of FILE
+build_id_of() {
+	readelf -n "$1" | awk '/Build ID/ { print $3 }'
+}
+
+# sysfs_of NAME: "MODULE SECTION ADDRESS" for each section that a recorded root's sysfs shows.
+sysfs_of() {
+	(cd "$ROOTS/$1/sys/module" && grep -r '' -- */sections) |
+		sed 's|/sections/| |; s|:0x0*| 0x|' | sort
+}

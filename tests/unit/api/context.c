@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* What a program that links to the library relies on, and the command never tries. */
+#include "../../support/scratch.h"
+
+#include <errno.h>
+#include <kmodmap.h>
+
+#include "base/cleanup.h"
+
+/* From the root's dmesg.txt. */
+#define IN_DEMO_SPIN 0xffffffffc04602d4
+
+static void copy_fixture(const char *from, const char *to)
+{
+	SCOPED(buffer_release) struct buffer contents = {};
+
+	read_fixture(from, &contents);
+	put_bytes(to, contents.data, contents.length);
+}
+
+static struct kmodmap *open_root(void)
+{
+	struct kmodmap *map = kmodmap_new();
+
+	copy_fixture("x86_64-6.1/proc/modules", "proc/modules");
+	copy_fixture("x86_64-6.1/lib/modules/6.1.0-50-amd64/extra/demo.ko",
+		     "lib/modules/6.1.0-50-amd64/demo.ko");
+	assert_non_null(map);
+	assert_int_equal(kmodmap_set(map, KMODMAP_INPUT_ROOT, "."), 0);
+	return map;
+}
+
+static size_t count_samples(struct kmodmap *map)
+{
+	const struct kmodmap_sample *sample;
+	size_t count = 0;
+	int result;
+
+	while ((result = kmodmap_next_sample(map, &sample)) > 0)
+		count++;
+	assert_int_equal(result, 0);
+	return count;
+}
+
+TEST(inputs_are_fixed_by_the_first_question)
+{
+	struct kmodmap *map = open_root();
+	const struct kmodmap_answer *answer;
+
+	assert_int_equal(kmodmap_resolve_address(map, IN_DEMO_SPIN, 0, &answer), 0);
+	assert_int_equal(kmodmap_set(map, KMODMAP_INPUT_RELEASE, "6.1"), -EBUSY);
+	assert_contains(kmodmap_error(map), "before the first question");
+	kmodmap_free(map);
+}
+
+TEST(a_bad_input_can_be_set_right)
+{
+	struct kmodmap *map = open_root();
+	const struct kmodmap_answer *answer;
+
+	assert_int_equal(kmodmap_set(map, KMODMAP_INPUT_LOAD, "demo.ko"), -EINVAL);
+	assert_int_equal(kmodmap_set(map, (enum kmodmap_input)99, "x"), -EINVAL);
+	assert_int_equal(kmodmap_set(map, KMODMAP_INPUT_ROOT, "absent"), 0);
+	assert_int_equal(kmodmap_resolve_address(map, IN_DEMO_SPIN, 0, &answer), -ENOENT);
+	assert_contains(kmodmap_error(map), "absent");
+	assert_null(answer);
+
+	assert_int_equal(kmodmap_set(map, KMODMAP_INPUT_ROOT, "."), 0);
+	assert_int_equal(kmodmap_resolve_address(map, IN_DEMO_SPIN, 0, &answer), 0);
+	assert_string_equal(answer->symbol, "demo_spin");
+	kmodmap_free(map);
+}
+
+TEST(names_outlive_their_answer)
+{
+	struct kmodmap *map = open_root();
+	const struct kmodmap_section *const *sections;
+	const struct kmodmap_answer *answer;
+
+	assert_int_equal(kmodmap_resolve(map, "demo_cold+0x4 [demo]", 0, &answer), 0);
+
+	const struct kmodmap_answer first = *answer;
+
+	assert_int_equal(kmodmap_resolve(map, "demo_spin+0x4 [demo]", 0, &answer), 0);
+	assert_int_equal(kmodmap_sections(map, NULL, &sections), 0);
+	assert_string_equal(first.module, "demo");
+	assert_string_equal(first.section, ".text.unlikely");
+	assert_string_equal(first.symbol, "demo_cold");
+	kmodmap_free(map);
+}
+
+TEST(a_list_counts_the_named_modules_that_it_lacks)
+{
+	const char *const names[] = { "demo_lib", "demo", "absent.ko", NULL };
+	struct kmodmap *map = open_root();
+	const struct kmodmap_section *const *sections;
+
+	assert_int_equal(kmodmap_sections(map, names, &sections), 2);
+	assert_string_equal(sections[0]->name, ".text");
+	for (; *sections; sections++)
+		assert_string_equal((*sections)->module, "demo");
+	kmodmap_free(map);
+}
+
+TEST(a_question_before_the_first_sample_costs_no_sample)
+{
+	struct kmodmap *maps[] = { open_root(), open_root() };
+	const struct kmodmap_answer *answer;
+
+	copy_fixture("x86_64-6.1/perf/bpf.data", "perf.data");
+	assert_int_equal(kmodmap_set(maps[0], KMODMAP_INPUT_PERF, "perf.data"), 0);
+	assert_int_equal(kmodmap_set(maps[1], KMODMAP_INPUT_PERF, "perf.data"), 0);
+	assert_int_equal(kmodmap_resolve_address(maps[0], 0x1000, 0, &answer), 0);
+
+	size_t count = count_samples(maps[0]);
+
+	assert_true(count > 0);
+	assert_int_equal(count_samples(maps[1]), count);
+	assert_int_equal(count_samples(maps[1]), 0);
+	kmodmap_free(maps[0]);
+	kmodmap_free(maps[1]);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		scratch_test(inputs_are_fixed_by_the_first_question),
+		scratch_test(a_bad_input_can_be_set_right),
+		scratch_test(names_outlive_their_answer),
+		scratch_test(a_list_counts_the_named_modules_that_it_lacks),
+		scratch_test(a_question_before_the_first_sample_costs_no_sample),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
