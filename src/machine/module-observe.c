@@ -105,7 +105,9 @@ static int observe_kallsyms(struct machine *machine, struct module *module)
 		return -ENOMEM;
 
 	for (const struct tie *tie = ties; tie < ties + module->kallsyms.count; tie++) {
-		if (tie->listed && !tie->in_file && kallsym_is_code(tie->listed) &&
+		if (!tie->listed)
+			continue;
+		if (!tie->in_file && kallsym_is_code(tie->listed) &&
 		    module_suspect(machine, module, "has no function %s", tie->listed->name))
 			return -ENOMEM;
 		if (tie->in_kallsyms != 1 || tie->in_file != 1)
