@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "diagnose/diagnose.h"
 
+#include "diagnose/caveats.h"
 #include "diagnose/count.h"
 #include "machine/recording.h"
 
@@ -31,6 +32,7 @@ int diagnose(struct machine *machine, struct resolver *resolver, const char *per
 		return err;
 	err = machine->recording ? count_samples(&study, resolver, error) :
 				   count_functions(&study, error);
+	err = err ?: caveats_tell(&study);
 	if (err)
 		return err;
 

@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 libinternal_la_SOURCES += \
+	src/diagnose/caveats.c \
+	src/diagnose/caveats.h \
 	src/diagnose/code-maps.c \
 	src/diagnose/code-maps.h \
 	src/diagnose/count-functions.c \

@@ -26,8 +26,8 @@ static bool is_code(const struct object_section *section)
 
 static bool joins_sections(struct perf_version version, const struct object *object)
 {
-	return (version.major > 6 || (version.major == 6 && version.minor >= 9)) &&
-	       object->machine != EM_PARISC && object->machine != EM_ALPHA;
+	return !perf_version_before(version, 6, 9) && object->machine != EM_PARISC &&
+	       object->machine != EM_ALPHA;
 }
 
 /* Where the first unbroken run of code ends in the file. Mirrors perf's max_text_section(). */

@@ -15,6 +15,12 @@ struct perf_version {
 /* Reads the first two numbers of a text like "6.1" or "6.12.0-rc3". */
 bool perf_version_parse(const char *text, struct perf_version *version);
 
+static inline bool perf_version_before(struct perf_version version, unsigned int major,
+				       unsigned int minor)
+{
+	return version.major < major || (version.major == major && version.minor < minor);
+}
+
 enum naming {
 	NAMED_RIGHTLY,
 	LEFT_UNKNOWN,

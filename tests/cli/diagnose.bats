@@ -248,6 +248,17 @@ perf_faults() {
 	same "$(findings --root "$ROOT" --perf perf.data)" ""
 }
 
+@test "overlapping mappings and local labels are told of, for the perfs that they trouble" {
+	bare_root x86_64-6.1 root
+	sed -i 's/^demo_lib 16384/demo_lib 32768/' root/proc/modules
+	objcopy --add-symbol .L1=.text:0x10,local "root/$FILES/demo.ko"
+
+	run -0 --separate-stderr findings --root root
+	[[ $stderr == *"demo_lib reaches into demo,"* && $stderr == *"demo keep the assembler's .L"* ]]
+	run -0 --separate-stderr findings --root root --perf-version 7.2
+	[[ $stderr != *"not counted"* ]]
+}
+
 @test "a pipe gives what the file gives" {
 	same "$(findings --root "$ROOT" --perf - <"$ROOT/perf/pipe.data")" \
 		"$(findings --root "$ROOT" --perf "$ROOT/perf/pipe.data")"
