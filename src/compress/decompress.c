@@ -7,6 +7,16 @@
 #include "base/cleanup.h"
 #include "compress/codec.h"
 
+/*
+ * Output beyond both of these is only counted, and unpacked again if it stays within the limit.
+ * So a bomb never holds the memory that other threads need. Real modules unpack about 6-fold.
+ */
+#define MODEST_SIZE ((size_t)16 << 20)
+#define MODEST_RATIO 32
+
+/* Counted output overwrites a piece that stays in the cache. */
+#define COUNTING_ROOM ((size_t)256 << 10)
+
 static const struct codec *const codecs[] = { &codec_zstd, &codec_xz, &codec_gzip };
 
 struct unpacking {
@@ -16,12 +26,12 @@ struct unpacking {
 	size_t limit;
 	struct bytes output;
 	size_t capacity;
+	uint64_t allowance; /* how much output to keep */
+	bool counting; /* it passed @allowance, so only @output.size is of use */
 };
 
 static void unpacking_release(struct unpacking *job)
 {
-	if (job->state)
-		job->codec->close(job->state);
 	bytes_release(&job->output);
 }
 
@@ -53,6 +63,8 @@ static int resize(struct unpacking *job, uint64_t wanted, struct error *error)
 	size_t capacity = (size_t)MIN(wanted, job->limit) + 1;
 	uint8_t *data = realloc(job->output.data, capacity);
 
+	if (!data && wanted <= MODEST_SIZE)
+		return -ENOMEM;
 	if (!data)
 		return fail(error, EFBIG, "%s: not enough memory to unpack it", job->path);
 	job->output.data = data;
@@ -60,20 +72,29 @@ static int resize(struct unpacking *job, uint64_t wanted, struct error *error)
 	return 0;
 }
 
-static int unpack(struct unpacking *job, const struct bytes *input, struct error *error)
+static int make_room(struct unpacking *job, struct error *error)
+{
+	job->counting = job->capacity > job->allowance;
+	if (job->counting)
+		return 0;
+	return resize(job, MIN(2 * (uint64_t)job->capacity, job->allowance), error);
+}
+
+static int run_codec(struct unpacking *job, const struct bytes *input, struct error *error)
 {
 	struct codec_stream stream = { .in = input->data, .in_left = input->size };
 
 	for (;;) {
 		size_t in_before = stream.in_left;
 		size_t out_before = job->output.size;
+		size_t room = job->counting ? COUNTING_ROOM : job->capacity - out_before;
 
-		stream.out = job->output.data + out_before;
-		stream.out_left = job->capacity - out_before;
+		stream.out = job->output.data + (job->counting ? 0 : out_before);
+		stream.out_left = room;
 
 		enum codec_result result = job->codec->step(job->state, &stream);
 
-		job->output.size = job->capacity - stream.out_left;
+		job->output.size += room - stream.out_left;
 		if (result == CODEC_NO_MEMORY)
 			return -ENOMEM;
 		if (result == CODEC_DAMAGED)
@@ -87,11 +108,29 @@ static int unpack(struct unpacking *job, const struct bytes *input, struct error
 			return fail(error, EBADMSG, "%s: truncated %s data", job->path,
 				    job->codec->name);
 
-		int err = stream.out_left ? 0 : resize(job, 2 * (uint64_t)job->capacity, error);
+		int err = stream.out_left ? 0 : make_room(job, error);
 
 		if (err)
 			return err;
 	}
+}
+
+static int unpack(struct unpacking *job, const struct bytes *input, uint64_t expected_size,
+		  struct error *error)
+{
+	int err = resize(job, MIN(expected_size, job->allowance), error);
+
+	if (err)
+		return err;
+	job->state = job->codec->open();
+	if (!job->state)
+		return -ENOMEM;
+
+	job->output.size = 0;
+	job->counting = false;
+	err = run_codec(job, input, error);
+	job->codec->close(TAKE(job->state));
+	return err;
 }
 
 int decompress(struct bytes *bytes, size_t limit, const char *path, struct error *error)
@@ -106,12 +145,14 @@ int decompress(struct bytes *bytes, size_t limit, const char *path, struct error
 
 	if (hint > limit)
 		return refuse_size(&job, error);
-	job.state = job.codec->open();
-	if (!job.state)
-		return -ENOMEM;
+	job.allowance = MAX(MODEST_SIZE, MODEST_RATIO * (uint64_t)bytes->size);
 
-	int err = resize(&job, hint ?: 6 * (uint64_t)bytes->size, error) ?:
-									   unpack(&job, bytes, error);
+	int err = unpack(&job, bytes, hint ?: 6 * (uint64_t)bytes->size, error);
+
+	if (!err && job.counting) {
+		job.allowance = limit;
+		err = unpack(&job, bytes, job.output.size, error);
+	}
 	if (err)
 		return err;
 

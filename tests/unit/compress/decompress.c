@@ -88,6 +88,24 @@ TEST(unpacks_every_frame)
 	}
 }
 
+/* Such a ratio has the output counted first. */
+TEST(unpacks_a_file_that_packs_like_a_bomb)
+{
+	const size_t frames = 100;
+
+	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
+		SCOPED(bytes_release) struct bytes bytes = packed(&formats[i], frames);
+		struct error error;
+
+		assert_int_equal(decompress(&bytes, frames * PLAIN_SIZE - 1, "file", &error),
+				 -EFBIG);
+		assert_int_equal(decompress(&bytes, frames * PLAIN_SIZE, "file", &error), 0);
+		assert_int_equal(bytes.size, frames * PLAIN_SIZE);
+		for (size_t frame = 0; frame < frames; frame++)
+			assert_memory_equal(bytes.data + frame * PLAIN_SIZE, plain, PLAIN_SIZE);
+	}
+}
+
 TEST(refuses_a_byte_over_the_limit)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
@@ -142,6 +160,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(unpacks_every_frame),
+		cmocka_unit_test(unpacks_a_file_that_packs_like_a_bomb),
 		cmocka_unit_test(refuses_a_byte_over_the_limit),
 		cmocka_unit_test(notices_truncation_anywhere),
 		cmocka_unit_test(notices_damage),
