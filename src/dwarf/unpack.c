@@ -3,6 +3,7 @@
 
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include "base/cursor.h"
 #include "base/limits.h"
@@ -45,15 +46,29 @@ static struct packing read_packing(const struct object *debug, const struct obje
 	return packing;
 }
 
-static bool unpack_exactly(const struct packing *packing, uint8_t *to)
+/* Returns 0, -ENOMEM or -EBADMSG. */
+static int unpack_exactly(const struct packing *packing, uint8_t *to)
 {
 	const struct cursor *from = &packing->stream;
 	uLongf size = (uLongf)packing->size;
 
-	if (packing->method == ELFCOMPRESS_ZSTD)
-		return ZSTD_decompress(to, size, from->at, from->left) == packing->size;
-	return packing->method == ELFCOMPRESS_ZLIB &&
-	       uncompress(to, &size, from->at, from->left) == Z_OK && size == packing->size;
+	if (from->overrun)
+		return -EBADMSG;
+	if (packing->method == ELFCOMPRESS_ZSTD) {
+		size_t result = ZSTD_decompress(to, size, from->at, from->left);
+
+		if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
+			return -ENOMEM;
+		return result == packing->size ? 0 : -EBADMSG;
+	}
+	if (packing->method != ELFCOMPRESS_ZLIB)
+		return -EBADMSG;
+
+	int result = uncompress(to, &size, from->at, from->left);
+
+	if (result == Z_MEM_ERROR)
+		return -ENOMEM;
+	return result == Z_OK && size == packing->size ? 0 : -EBADMSG;
 }
 
 int section_unpack(const struct object *debug, const struct object_section *section, size_t limit,
@@ -67,10 +82,17 @@ int section_unpack(const struct object *debug, const struct object_section *sect
 
 	AUTO(free) uint8_t *data = malloc((size_t)packing.size ?: 1);
 
+	if (!data && packing.size <= LIMIT_SMALL_FILE)
+		return -ENOMEM;
 	if (!data)
 		return fail(error, EFBIG, "%s: not enough memory to unpack %s", debug->path,
 			    section->name);
-	if (packing.stream.overrun || !unpack_exactly(&packing, data))
+
+	int err = unpack_exactly(&packing, data);
+
+	if (err == -ENOMEM)
+		return err;
+	if (err)
 		return fail(error, EBADMSG, "%s: %s is damaged, or compressed in an unknown way",
 			    debug->path, section->name);
 

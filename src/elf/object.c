@@ -28,7 +28,10 @@ static int read_header(struct object *object, struct error *error)
 		return fail(error, ENOEXEC, "%s: not an ELF file", object->path);
 
 	pthread_once(&once, start_libelf);
+	errno = 0; /* libelf's own error codes are private */
 	object->elf = elf_memory((char *)object->image.data, object->image.size);
+	if (!object->elf && errno == ENOMEM)
+		return -ENOMEM;
 	if (!object->elf || !gelf_getehdr(object->elf, &header))
 		return damaged(object, "the header is truncated or invalid", error);
 
@@ -130,16 +133,20 @@ static int read_symbol_table(struct object *object, struct error *error)
 	if (!object_string(object, table->link, 0))
 		return damaged(object, "its symbols have no table of names", error);
 
+	errno = 0;
 	object->symbol_data = elf_getdata(elf_getscn(object->elf, object->symtab), NULL);
+	if (!object->symbol_data && errno == ENOMEM)
+		return -ENOMEM;
 	if (!object->symbol_data || (table->flags & SHF_COMPRESSED))
 		return damaged(object, "its symbol table is unreadable", error);
 	object->symbol_count = (uint32_t)count;
 
+	errno = 0;
 	for (uint32_t i = 1; i < object->section_count && !object->symbol_index_data; i++)
 		if (object->sections[i].type == SHT_SYMTAB_SHNDX &&
 		    object->sections[i].link == object->symtab)
 			object->symbol_index_data = elf_getdata(elf_getscn(object->elf, i), NULL);
-	return 0;
+	return !object->symbol_index_data && errno == ENOMEM ? -ENOMEM : 0;
 }
 
 static void read_identity(struct object *object)
