@@ -40,3 +40,4 @@ include doc/local.mk
 include tests/support/local.mk
 include tests/local.mk
 include tests/unit/local.mk
+include tests/fuzz/local.mk

@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# Only "make fuzz" builds these, as they need clang. See doc/limits.md.
+fuzzers = \
+	tests/fuzz/debug \
+	tests/fuzz/kallsyms \
+	tests/fuzz/lists \
+	tests/fuzz/module \
+	tests/fuzz/perf \
+	tests/fuzz/trace
+EXTRA_PROGRAMS += $(fuzzers)
+EXTRA_LTLIBRARIES = tests/fuzz/libharness.la
+EXTRA_DIST += tests/fuzz/run
+CLEANFILES += $(fuzzers) tests/fuzz/libharness.la
+
+# The targets use both the public calls and the insides, so they take the library statically.
+tests_fuzz_libharness_la_SOURCES = tests/fuzz/harness.c tests/fuzz/harness.h
+tests_fuzz_libharness_la_CPPFLAGS = $(AM_CPPFLAGS) -DTOP='"$(abs_srcdir)"'
+tests_fuzz_libharness_la_LIBADD = $(libkmodmap_la_OBJECTS) libinternal.la
+
+tests_fuzz_debug_LDADD = tests/fuzz/libharness.la
+tests_fuzz_debug_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_kallsyms_LDADD = tests/fuzz/libharness.la
+tests_fuzz_kallsyms_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_lists_LDADD = tests/fuzz/libharness.la
+tests_fuzz_lists_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_module_LDADD = tests/fuzz/libharness.la
+tests_fuzz_module_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_perf_LDADD = tests/fuzz/libharness.la
+tests_fuzz_perf_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_trace_LDADD = tests/fuzz/libharness.la
+tests_fuzz_trace_LDFLAGS = -fsanitize=fuzzer
+
+.PHONY: fuzz
+fuzz: $(fuzzers:tests/fuzz/%=fuzz-%)
+
+fuzz-%: tests/fuzz/%$(EXEEXT)
+	@$(srcdir)/tests/fuzz/run $<
