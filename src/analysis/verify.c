@@ -193,7 +193,8 @@ int verify_layout(struct machine *machine, struct arena *arena, const struct kmo
 	struct verification verification = { machine, arena, .error = error };
 	SCOPED(array_release) module_array modules = {};
 	struct kmodmap_verdict *verdict = arena_alloc(arena, sizeof(*verdict));
-	int err = verdict ? MIN(machine_select(machine, NULL, &modules, error), 0) : -ENOMEM;
+	int failures = verdict ? machine_select(machine, NULL, &modules, error) : -ENOMEM;
+	int err = MIN(failures, 0);
 
 	verification.verdict = verdict;
 	for (size_t i = 0; !err && i < modules.count; i++) {

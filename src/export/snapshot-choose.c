@@ -7,7 +7,8 @@
 static int choose_all(struct snapshot *snapshot)
 {
 	struct machine *machine = snapshot->machine;
-	int err = MIN(machine_select(machine, NULL, &snapshot->modules, snapshot->error), 0);
+	int failures = machine_select(machine, NULL, &snapshot->modules, snapshot->error);
+	int err = MIN(failures, 0);
 
 	snapshot->listed = snapshot->modules.count;
 	err = err ?: machine_read_image(machine, snapshot->error);

@@ -243,7 +243,8 @@ static int start_reading(struct machine *machine, struct error *error)
 	struct recording *recording = machine->recording;
 	int result = perf_open(&machine->settings->perf, machine->log, &recording->reader, error);
 
-	return MIN(result ?: advance(machine, &recording->first_sample, error), 0);
+	result = result ?: advance(machine, &recording->first_sample, error);
+	return MIN(result, 0);
 }
 
 int recording_open(struct machine *machine, struct error *error)

@@ -280,3 +280,12 @@ sweep() {
 	sweep export gdb --root "$packed" --output-dir out demo
 	sweep snapshot --root "$ROOT" out
 }
+
+@test "an allocation that fails while a recording is opened is not overlooked" {
+	skip_under_sanitizers
+	[[ -e $BUILD/tests/support/.libs/fail-alloc.so ]] || skip "make check builds the shim"
+	for n in {35..60}; do
+		run failing "$n" samples --root "$ROOT" --perf "$ROOT/perf/pipe.data"
+		((status == 0 || status == 2))
+	done
+}
