@@ -220,6 +220,9 @@ static int add_owners(struct machine *machine)
 		struct listed_module listed = { .name = symbol->owner };
 		struct module *module = module_of(machine, &cache, symbol);
 
+		/* Per-CPU offsets sort first, and would put the modules out of order. */
+		if (symbol->type == 'a')
+			continue;
 		if (symbol->owner && (!module || module->origin == ORIGIN_UNLOADED) &&
 		    !is_generated_owner(symbol->owner) && machine->modules.count < LIMIT_MODULES &&
 		    machine_add_module(machine, &listed, ORIGIN_SIGHTING, &cache.module))
