@@ -133,12 +133,13 @@ static int find_files(struct machine *machine, const module_array *modules)
 	for (size_t i = 0; i < modules->count; i++) {
 		const struct module *module = modules->items[i];
 		const char *recorded = module->recorded_path;
+		const struct saved_module *saved = table_get(&machine->saved.modules, module->name);
 
 		wanted[i] = (struct wanted_module){
 			.name = module->name,
 			.recorded_path = recorded && recorded[0] == '/' ? recorded : NULL,
 			.build_id = module->build_id,
-			.machine = machine->elf_machine,
+			.machine = saved && saved->foreign ? 0 : machine->elf_machine,
 		};
 	}
 
