@@ -33,36 +33,6 @@ int export_fail_empty(struct export_job *job)
 		    "nothing to export, as no module has both an address and a usable file");
 }
 
-static int check_guestmount(const struct export_job *job)
-{
-	const struct perf_source *source = &job->machine->settings->perf;
-
-	if (!job->directory)
-		return fail(job->error, EINVAL,
-			    "guestmount is a tree of files; name its folder with --output-dir");
-	if (!source->guest || source->guest_pid <= 0)
-		return fail(job->error, EINVAL,
-			    "guestmount needs the ID of the VM's process, as in --guest=1234");
-	return 0;
-}
-
-/* With no module files in the tree, perf has to take the names from kallsyms. */
-static int export_guestmount(struct export_job *job)
-{
-	SCOPED(buffer_release) struct buffer symbols = {};
-	SCOPED(buffer_release) struct buffer modules = {};
-	int pid = job->machine->settings->perf.guest_pid;
-	char path[64];
-	int err = export_proc_modules(job, &modules) ?: export_kallsyms(job, &symbols);
-
-	if (err || symbols.failed || modules.failed)
-		return err ?: -ENOMEM;
-	snprintf(path, sizeof(path), "%d/proc/kallsyms", pid);
-	err = export_put(job, path, symbols.data, symbols.length);
-	snprintf(path, sizeof(path), "%d/proc/modules", pid);
-	return err ?: export_put(job, path, modules.data, modules.length);
-}
-
 static int select_modules(struct export_job *job, const char *const *names)
 {
 	size_t kept = 0;
@@ -124,7 +94,7 @@ int export_write(struct machine *machine, enum kmodmap_export format, const char
 		.folder = FOLDER_CLOSED,
 		.error = error,
 	};
-	int err = format == KMODMAP_EXPORT_GUESTMOUNT ? check_guestmount(&job) : 0;
+	int err = format == KMODMAP_EXPORT_GUESTMOUNT ? guestmount_check(&job) : 0;
 
 	/* Either may tell of more modules. */
 	if (!err && format != KMODMAP_EXPORT_GDB)

@@ -20,6 +20,10 @@ int export_gdb(struct export_job *job, struct buffer *text);
 int export_kallsyms(struct export_job *job, struct buffer *text);
 int export_proc_modules(struct export_job *job, struct buffer *text);
 
+/* Writes files only. The check for what it needs is cheap, and comes before all else. */
+int guestmount_check(const struct export_job *job);
+int export_guestmount(struct export_job *job);
+
 /* Writes a file under job->directory, which must be set. */
 int export_put(struct export_job *job, const char *path, const void *data, size_t size);
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "export/listing.h"
 
+#include <endian.h>
 #include <inttypes.h>
 
 #define DIGITS_32BIT 8
@@ -89,4 +90,19 @@ void add_modules_line(struct buffer *text, int digits, const struct listed_modul
 	add_word(text, module->name);
 	buffer_printf(text, " %" PRIu64 " - - %s 0x%0*" PRIx64 "\n", module->size,
 		      lives[module->life], digits, module->base);
+}
+
+struct build_id_note build_id_note(const struct build_id *id, bool big_endian)
+{
+	uint32_t header[] = { sizeof(ELF_NOTE_GNU), id->size, NT_GNU_BUILD_ID };
+	size_t id_at = sizeof(header) + sizeof(ELF_NOTE_GNU);
+	struct build_id_note note = {};
+
+	for (size_t i = 0; i < ARRAY_SIZE(header); i++)
+		header[i] = big_endian ? htobe32(header[i]) : htole32(header[i]);
+	memcpy(note.bytes, header, sizeof(header));
+	memcpy(note.bytes + sizeof(header), ELF_NOTE_GNU, sizeof(ELF_NOTE_GNU));
+	memcpy(note.bytes + id_at, id->bytes, id->size);
+	note.size = id->size ? id_at + (size_t)round_up(id->size, sizeof(uint32_t)) : 0;
+	return note;
 }

@@ -5,9 +5,12 @@ libinternal_la_SOURCES += \
 	src/export/folder.c \
 	src/export/folder.h \
 	src/export/formats.h \
+	src/export/gdb-command.c \
+	src/export/gdb-command.h \
 	src/export/gdb-file.c \
 	src/export/gdb-file.h \
 	src/export/gdb.c \
+	src/export/guestmount.c \
 	src/export/kallsyms.c \
 	src/export/listing.c \
 	src/export/listing.h \

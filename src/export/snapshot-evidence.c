@@ -3,7 +3,6 @@
  * The proc and sys of a snapshot. They are written from what the machine accepted, and not
  * copied, so that nothing of another boot gets in.
  */
-#include <endian.h>
 #include <inttypes.h>
 
 #include "export/listing.h"
@@ -108,22 +107,12 @@ static int save_sections(struct snapshot *snapshot, const struct module *module,
 /* The ID may be from a recording, so the note is made anew. */
 static int save_build_id(struct snapshot *snapshot, const struct module *module)
 {
-	bool big_endian = module->object && module->object->big_endian;
-	const struct build_id *id = &module->build_id;
-	struct {
-		uint32_t header[3];
-		char owner[sizeof(ELF_NOTE_GNU)];
-		uint8_t bytes[BUILD_ID_MAX];
-	} note = { { sizeof(ELF_NOTE_GNU), id->size, NT_GNU_BUILD_ID }, ELF_NOTE_GNU, {} };
+	struct build_id_note note = build_id_note(&module->build_id,
+						  module->object && module->object->big_endian);
 
-	if (!id->size)
-		return 0;
-	for (size_t i = 0; i < ARRAY_SIZE(note.header); i++)
-		note.header[i] = big_endian ? htobe32(note.header[i]) : htole32(note.header[i]);
-	memcpy(note.bytes, id->bytes, id->size);
-	return snapshot_put(snapshot, &note,
-			    sizeof(note) - BUILD_ID_MAX + (size_t)round_up(id->size, 4),
-			    "sys/module/%s/notes/.note.gnu.build-id", module->name);
+	return note.size ? snapshot_put(snapshot, note.bytes, note.size, MODULE_NOTE_PATH,
+					module->name) :
+			   0;
 }
 
 static int save_sysfs(struct snapshot *snapshot)
@@ -134,8 +123,7 @@ static int save_sysfs(struct snapshot *snapshot)
 	array_for_each(entry, &snapshot->modules) {
 		const struct module *module = *entry;
 
-		/* No kernel has such a module, and no folder can have its name. */
-		if (strchr(module->name, '/') || module->name[0] == '.')
+		if (!fits_in_sysfs(module))
 			continue;
 		err = err ?: save_sections(snapshot, module, digits);
 		err = err ?: save_build_id(snapshot, module);
@@ -169,10 +157,10 @@ static int save_extract(struct snapshot *snapshot, const char *path, const char 
 static int save_hardware_and_options(struct snapshot *snapshot)
 {
 	SCOPED(buffer_release) struct buffer notes = {};
-	int err = root_read(snapshot->machine->settings->root, &notes, "sys/kernel/notes");
+	int err = root_read(snapshot->machine->settings->root, &notes, KERNEL_NOTES_PATH);
 
 	if (!err && notes.length)
-		err = put_text(snapshot, "sys/kernel/notes", &notes);
+		err = put_text(snapshot, KERNEL_NOTES_PATH, &notes);
 	err = err ?: save_extract(snapshot, SYSFS_REVIDR, "\n", (const char *[]){ "0x", NULL });
 	err = err ?: save_extract(snapshot, "proc/cpuinfo", "\n", cpuinfo_keys);
 	return err ?: save_extract(snapshot, "proc/cmdline", " \t\n", cmdline_keys);

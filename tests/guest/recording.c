@@ -1,8 +1,43 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-/* recording FILE PID ADDRESS...: writes a perf.data with a guest's sample at each address. */
-#include <stdlib.h>
+/*
+ * recording FILE PID ADDRESS... <MODULES: writes a perf.data with a guest's sample at each
+ * address, after the mappings that "perf kvm record" makes of that module list.
+ */
+#include <stdio.h>
 
 #include "../support/perf-writer.h"
+#include "base/cleanup.h"
+#include "input/module-list.h"
+
+/* All of an x86-64 kernel image, wherever KASLR puts it. */
+#define IMAGE_START 0xffffffff80000000
+#define IMAGE_LENGTH 0x40000000
+
+static int add_mappings(struct perf_writer *writer, int32_t pid)
+{
+	SCOPED(array_release) module_list modules = {};
+	SCOPED(arena_release) struct arena arena = {};
+	struct writer_mapping mapping = { .mode = PERF_RECORD_MISC_GUEST_KERNEL, .pid = pid };
+	struct error error;
+	char path[300];
+	int err = module_list_read(0, "stdin", &(struct log){}, &arena, &modules, &error);
+
+	mapping.path = path;
+	array_for_each(module, &modules) {
+		snprintf(path, sizeof(path), "[%s]", module->name);
+		mapping.start = module->base;
+		mapping.length = module->size;
+		writer_mapping(writer, &mapping);
+	}
+	snprintf(path, sizeof(path),
+		 pid ? "[guest.kernel.kallsyms.%d]_text" : "[guest.kernel.kallsyms]_text", pid);
+	mapping.start = IMAGE_START;
+	mapping.length = IMAGE_LENGTH;
+	/* perf report knows a guest by its PID only if that has a build ID. */
+	mapping.id = (struct build_id){ .size = pid ? 20 : 0, .bytes = { 1 } };
+	writer_mapping(writer, &mapping);
+	return err;
+}
 
 int main(int argc, char **argv)
 {
@@ -14,6 +49,7 @@ int main(int argc, char **argv)
 		.mode = PERF_RECORD_MISC_GUEST_KERNEL,
 		.pid = (int32_t)strtol(argv[2], NULL, 10),
 	};
+	int err = add_mappings(writer, sample.pid);
 
 	for (int i = 3; i < argc; i++) {
 		sample.time++;
@@ -22,5 +58,5 @@ int main(int argc, char **argv)
 	}
 	writer_save(writer, argv[1]);
 	writer_free(writer);
-	return EXIT_SUCCESS;
+	return err ? EXIT_FAILURE : EXIT_SUCCESS;
 }
