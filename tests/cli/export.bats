@@ -109,7 +109,9 @@ perf_kvm_names() {
 	"$KMODMAP" export proc-modules --root root >modules
 	# The kernel says 12288, and demo follows after two pages.
 	grep -x 'demo_late 8192 - - Live 0xffffffffc0279000' modules
-	diff <("$KMODMAP" map --root root) <("$KMODMAP" map --root root --proc-modules modules)
+	"$KMODMAP" map --root root >expected
+	rm root/proc/modules
+	"$KMODMAP" map --root root --proc-modules modules | diff expected -
 }
 
 @test "with hidden addresses nothing is exported, and the remedy is named" {
