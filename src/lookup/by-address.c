@@ -181,10 +181,20 @@ static struct spot in_generated_code(const struct machine *machine, const struct
 	return spot;
 }
 
+/* A module that came after the recording began cannot be there yet while generated code is. */
+static const struct claim *owner_now(const struct machine *machine, uint64_t address)
+{
+	const struct claim *claim = claim_at(machine, address);
+
+	if (!claim || !claim->module || claim->module->origin != ORIGIN_LATE)
+		return claim;
+	return recording_code_at(machine->recording, address) ?: claim;
+}
+
 static int describe(struct machine *machine, uint64_t address, struct spot *spot,
 		    struct error *error)
 {
-	const struct claim *claim = claim_at(machine, address);
+	const struct claim *claim = owner_now(machine, address);
 
 	if (!claim || (claim->kind == CLAIM_SYMBOLS && is_overruled(machine, claim)))
 		return explain_miss(machine, address, spot);

@@ -381,6 +381,20 @@ const struct claim *recording_rival(const struct recording *recording, const str
 	return NULL;
 }
 
+const struct claim *recording_code_at(const struct recording *recording, uint64_t address)
+{
+	const struct claim *found = NULL;
+
+	for (size_t i = 0; recording->use == STREAMING && i < recording->code.count; i++) {
+		const struct claim *claim = &recording->code.items[i]->claim;
+
+		if (claim->range.start <= address && address < claim->range.end &&
+		    (!found || claim->range.start > found->range.start))
+			found = claim;
+	}
+	return found;
+}
+
 bool recording_knows_bpf(const struct recording *recording)
 {
 	return recording->knows_bpf;

@@ -33,6 +33,9 @@ int recording_enter_all_code(struct machine *machine, struct error *error);
 const struct claim *recording_rival(const struct recording *recording, const struct claim *claim,
 				    uint64_t address);
 
+/* While samples are being read: the code that holds @address at their time, or NULL. */
+const struct claim *recording_code_at(const struct recording *recording, uint64_t address);
+
 /* Whether it has announced any BPF code so far, and so is the authority on it. */
 bool recording_knows_bpf(const struct recording *recording);
 

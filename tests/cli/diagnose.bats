@@ -223,6 +223,14 @@ perf_faults() {
 	same "$(findings --root "$ROOT" --perf perf.data)" ""
 }
 
+@test "a late module does not get the samples of a program that lay there before it" {
+	record "$IMAGE" "$DEMO" "code ffffffffc046d000 2000 bpf_prog_a" "sample ffffffffc046e010" \
+		"gone ffffffffc046d000 2000 bpf_prog_a" "sample ffffffffc046e010"
+	same "$(findings --root "$ROOT" --perf perf.data)" "$(row loaded-late unknown demo_late .text 1 1)"
+	same "$("$KMODMAP" samples --root "$ROOT" --perf perf.data --format tsv -o symbol | xargs)" \
+		"bpf_prog_a demo_late_burn"
+}
+
 @test "a program inside a trampoline's range is misnamed there, and unknown past it" {
 	record "$IMAGE" "$DEMO" "code ffffffffc0100000 1000 bpf_trampoline_1" \
 		"code ffffffffc0100100 2000 bpf_prog_a" "sample ffffffffc0100010" \
