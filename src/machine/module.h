@@ -42,10 +42,10 @@ struct module {
 	bool base_may_be_text; /* from an s390 recording; settled once the module is placed */
 	struct build_id build_id; /* of what is loaded, if known */
 	bool build_id_was_shared; /* the recording gave several modules one ID, so it was dropped */
+	struct build_id recorded_build_id; /* this and the next three stay as recorded */
 	const char *recorded_path; /* as perf saw it: a file or "[name]" */
-	uint64_t recorded_start; /* these three stay as recorded, whatever else is learnt */
+	uint64_t recorded_start;
 	uint64_t recorded_length;
-	struct build_id recorded_build_id;
 
 	enum module_stage stage;
 	enum kmodmap_status status; /* OK, NO_FILE or WRONG_FILE */
