@@ -6,6 +6,10 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#ifndef TOP
+#define TOP "." /* of the source tree */
+#endif
+
 #define MAX_SURVEYED 32
 
 static int memory_fd;

@@ -26,7 +26,7 @@ static void check_symbols(const struct object *object)
 static void contradict(struct loader *loader, const struct object *object,
 		       const struct layout *layout)
 {
-	AUTO(free) uint64_t *observed = calloc(object->section_count, sizeof(*observed));
+	AUTO(free) uint64_t *observed = calloc(object->section_count ?: 1, sizeof(*observed));
 	const struct layout_request request = { object, NULL, BASE, observed };
 	SCOPED(buffer_release) struct buffer text = {};
 	struct error error;
