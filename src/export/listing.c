@@ -15,14 +15,14 @@ static size_t control_length(const unsigned char *at)
 	return at[0] < ' ' || at[0] == 0x7f;
 }
 
-static void add_escaped(struct buffer *text, const char *raw, bool blanks_too)
+static void add_escaped(struct buffer *text, const char *raw, bool is_word)
 {
 	const unsigned char *at = (const unsigned char *)raw;
 
 	while (*at) {
 		const unsigned char *start = at;
 
-		while (!control_length(at) && !(blanks_too && *at == ' '))
+		while (!control_length(at) && !(is_word && (*at == ' ' || *at > '~')))
 			at++;
 		buffer_add(text, start, (size_t)(at - start));
 		for (size_t left = *at ? MAX(control_length(at), 1) : 0; left; left--)

@@ -7,7 +7,7 @@
 /* Adds text from an input, with control characters as \xNN so that it stays within its line. */
 void add_phrase(struct buffer *text, const char *phrase);
 
-/* The same with blanks too, so that it stays within its field. */
+/* The same with blanks too, so that it stays within its field, and with all that is not ASCII. */
 void add_word(struct buffer *text, const char *word);
 
 /* How many hex digits the kernel prints for an address. Best asked once modules are open. */

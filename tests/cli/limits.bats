@@ -198,9 +198,15 @@ is_printable() {
 			is_printable "${words[0]}.$format"
 		done
 	done
-	kmodmap samples --root root --perf odd.data --format folded >stacks 2>>errors
-	kmodmap resolve --root root --lines "$SPIN" >/dev/null 2>>errors
-	is_printable stacks errors
+	{
+		kmodmap samples --root root --perf odd.data --format folded >stacks
+		kmodmap resolve --root root --lines "$SPIN" >/dev/null
+		kmodmap annotate --root root <<<"pc: $SPIN" >trace
+		kmodmap export kallsyms --root root >symbols
+		kmodmap export gdb --root root --output-dir files >script
+	} 2>>errors
+	is_printable stacks trace symbols script errors
+	[[ $(wc -l <trace) == 1 && $(<trace) == *' a\x1b'* ]]
 	grep -qF 'd\x1b\x9bo: no debug data' errors
 
 	for name in map resolve samples report diagnose; do
@@ -230,6 +236,19 @@ is_printable() {
 		run -2 to_closed_pipe "${words[@]}"
 		same "$output" ""
 	done
+}
+
+@test "a disk that fills leaves no snapshot and no part of a file" {
+	limited() {
+		ulimit -f 8
+		kmodmap "$@" --root "$ROOTS/x86_64-6.12"
+	}
+	mkdir disk
+	run -2 limited snapshot disk/saved
+	[[ $output == *"File too large" ]]
+	run -2 limited export guestmount --guest=1 --output-dir disk
+	[[ $output == *"File too large" ]]
+	same "$(find disk -name saved -o -name ".*" -o -type f -size 8k)" ""
 }
 
 # failing N ARGUMENT...: runs the command itself, not libtool's script, with a failed allocation.
