@@ -260,7 +260,8 @@ static int take_named_address(struct boots *boots, const struct token *token)
 
 	const struct placement *place = &spot->module->layout.sections[spot->section];
 	struct shown_module shown = {
-		.listed = { name, token->address - place->offset - spot->answer.section_offset },
+		.listed = { .name = name,
+			    .base = token->address - place->offset - spot->answer.section_offset },
 	};
 
 	if (!name[0] || place->region != KMODMAP_REGION_TEXT ||

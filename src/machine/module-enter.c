@@ -38,7 +38,8 @@ static int list_claims(struct machine *machine, struct module *module)
 	for (uint32_t i = 1; i < module->object->section_count; i++) {
 		const struct placement *place = &module->layout.sections[i];
 		struct claim claim = {
-			.range = { place->address, end_of(module, place, next_base) },
+			.range = { .start = place->address,
+				   .end = end_of(module, place, next_base) },
 			.kind = CLAIM_SECTION,
 			.owner = module->name,
 			.module = module,
