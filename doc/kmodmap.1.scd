@@ -46,7 +46,8 @@ given version of perf makes of it.
 
 Prints a row for each query, in input order. With none, it reads a query a line
 from standard input, and answers each line before it waits for the next, so it
-works as a co-process. A query is one of:
+works as a co-process. Blank lines, comments and shell prompts get no row. A
+query is one of:
 
 _ADDRESS_
 	In hex, with or without 0x.
@@ -73,7 +74,8 @@ lines, works as a live filter, and changes nothing on a second pass.
 ## samples
 
 Prints a row for each kernel frame of a perf recording, in time order. Frames
-after the first are looked up as with *--return-address*.
+after the first are looked up as with *--return-address*. A frame in a module's
+data, as when freed init memory was reused, is *unmapped*.
 
 *--format folded* prints each distinct stack once, sorted, as flame graph tools
 read them: _comm_;_outermost_;...;_innermost_ _COUNT_. The count is of samples,

@@ -52,7 +52,8 @@ the call returns. It uses the network only when given *KMODMAP_INPUT_DEBUGINFOD*
 
 *kmodmap_next_sample*(_map_, _sample_), *kmodmap_progress*(_map_)
 	Read the recording's samples in time order. Between two calls, addresses resolve as of the
-	last sample's time. Resolve every frame but the first with *KMODMAP_RETURN_ADDRESS*.
+	last sample's time. Resolve frames with *KMODMAP_EXECUTED*, and all but the first also
+	with *KMODMAP_RETURN_ADDRESS*.
 
 *kmodmap_verify*(_map_, _verdict_)
 	Hold the computed layout against the kernel's own addresses.

@@ -10,9 +10,25 @@ endif
 doc/%: doc/%.scd
 	$(AM_V_GEN)$(MKDIR_P) doc && $(SCDOC) <$< >$@.tmp && mv $@.tmp $@
 
-dist_doc_DATA = \
-	README.md \
-	doc/example.c
+dist_doc_DATA = README.md
+
+# In a folder of their own, as in the source, so that the README's links work.
+guidesdir = $(docdir)/doc
+dist_guides_DATA = \
+	doc/annotate.md \
+	doc/demo.svg \
+	doc/evidence.md \
+	doc/example.c \
+	doc/guests.md \
+	doc/hacking.md \
+	doc/layout.md \
+	doc/library.md \
+	doc/perf-model.md \
+	doc/performance.md \
+	doc/scripting.md \
+	doc/snapshots.md \
+	doc/source-lines.md \
+	doc/unknown-samples.md
 
 # Built as a user would: against the public header and the shared library alone.
 check_PROGRAMS += doc/example

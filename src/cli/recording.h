@@ -34,7 +34,7 @@ static inline const struct kmodmap_answer *recording_frame(struct recording *rec
 							   uint32_t depth)
 {
 	const struct job *job = recording->job;
-	unsigned int flags = job->flags | (depth ? KMODMAP_RETURN_ADDRESS : 0);
+	unsigned int flags = job->flags | KMODMAP_EXECUTED | (depth ? KMODMAP_RETURN_ADDRESS : 0);
 	const struct kmodmap_answer *answer;
 
 	if (kmodmap_resolve_address(job->map, recording->sample->frames[depth], flags, &answer) >=

@@ -187,10 +187,11 @@ int count_samples(struct study *study, struct resolver *resolver, struct error *
 		return -ENOMEM;
 	warn_of_shared_ids(machine);
 
-	int err = recording_rewind(machine, error) ?: recording_watch_code(recording, &watcher);
+	int err = recording_rewind(machine, error) ?:
+						     generated_watch(&machine->generated, &watcher);
 
 	err = err ?: count_all(&walk);
-	recording_watch_code(recording, NULL);
+	generated_watch(&machine->generated, NULL);
 	if (walk.met_stranger)
 		log_warning(
 			machine->log,

@@ -151,13 +151,13 @@ static int add_image(struct writer *writer)
 static void add_generated_code(struct writer *writer)
 {
 	const struct machine *machine = writer->job->machine;
-	bool recorded_bpf = machine->recording && recording_knows_bpf(machine->recording);
+	bool recorded_bpf = machine->generated.knows_bpf;
 
 	array_for_each(piece, &machine->space.pieces) {
 		const struct claim *claim = (const struct claim *)piece->range;
 
 		if (claim->kind == CLAIM_GENERATED && piece->start == claim->range.start &&
-		    !recording_rival(machine->recording, claim, piece->start))
+		    !generated_has_rival(&machine->generated, claim, piece->start))
 			add_line(writer, &(struct kallsym){ piece->start, claim->name, claim->owner,
 							    .type = 't' });
 	}

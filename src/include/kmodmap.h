@@ -111,6 +111,7 @@ enum kmodmap_flags {
 	KMODMAP_INLINES = 1 << 2, /* implies KMODMAP_LINES */
 	KMODMAP_DEMANGLE = 1 << 3, /* Rust names */
 	KMODMAP_REPLACE = 1 << 4, /* when annotating, also mend names that perf got wrong */
+	KMODMAP_EXECUTED = 1 << 5, /* a sample's frame, which a module's data cannot be */
 };
 
 enum kmodmap_status {
@@ -188,7 +189,8 @@ struct kmodmap_sample {
 
 /*
  * Returns 1 and the next sample of KMODMAP_INPUT_PERF in time order, or 0 at the end. Addresses
- * then resolve as of its time. Frames after the first need KMODMAP_RETURN_ADDRESS.
+ * then resolve as of its time. Frames take KMODMAP_EXECUTED, and all but the first
+ * KMODMAP_RETURN_ADDRESS too.
  */
 int kmodmap_next_sample(struct kmodmap *map, const struct kmodmap_sample **sample);
 

@@ -65,7 +65,7 @@ static enum verdict judge(const struct object *object, const struct wanted_modul
 int candidate_try(const struct candidate *candidate, const struct wanted_module *wanted,
 		  const struct finder_places *places, struct trial *trial)
 {
-	bool release_counts = places->release_is_known && !candidate->in_tree && !wanted->file;
+	bool release_counts = places->release_is_known && !candidate->in_tree;
 	AUTO(object_free) struct object *object = NULL;
 	int err = candidate->fault ? fail(&trial->cause, candidate->fault, "%s: %s",
 					  candidate->path, strerror(candidate->fault)) :

@@ -152,10 +152,9 @@ static void conclude(const struct search *search, const struct finder *finder)
 	found->absent = search->best == VERDICT_NONE;
 	if (found->absent)
 		describe_absence(finder, wanted->name, &found->reason);
-	error_set(&found->reason, "%s; %s", found->reason.message,
-		  wanted->file ?
-			  "name the module's own .ko file" :
-			  "give --module-dir a directory that holds the loaded module's file");
+	error_set(&found->reason,
+		  "%s; give --module-dir a directory that holds the loaded module's file",
+		  found->reason.message);
 }
 
 int finder_open(struct finder *finder, const struct wanted_module *wanted,

@@ -11,7 +11,8 @@
 struct finder_places {
 	const char *root;
 	const char *release; /* the tree under lib/modules to search; NULL for none */
-	bool release_is_known; /* the kernel is of that release; false if the tree is only a guess */
+	bool release_is_known; /* the kernel is of that release; false if the tree is only a guess
+				*/
 	const string_array *directories; /* --module-dir */
 	const char *perf_cache; /* perf's build ID cache, or NULL */
 	const struct log *log;
@@ -19,7 +20,6 @@ struct finder_places {
 
 struct wanted_module {
 	const char *name; /* with underscores */
-	const char *file; /* named by the user, and then the only candidate; may be NULL */
 	const char *recorded_path; /* where perf saw it, inside the root; may be NULL */
 	struct build_id build_id; /* of the loaded module, if known */
 	uint16_t machine; /* the kernel's EM_* value; 0 if unknown */
@@ -29,7 +29,8 @@ struct found_module {
 	struct object *object; /* if OK: a relocatable file with its code. The caller frees it */
 	enum kmodmap_status status; /* OK, NO_FILE or WRONG_FILE */
 	bool absent; /* NO_FILE, with no candidate at all */
-	bool one_of_several; /* another build was as good a candidate, and nothing told them apart */
+	bool one_of_several; /* another build was as good a candidate, and nothing told them apart
+			      */
 	struct error reason; /* unless OK, or if @one_of_several: the file, cause and remedy */
 };
 

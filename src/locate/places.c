@@ -122,13 +122,8 @@ int trail_extend(struct trail *trail, struct finder *finder)
 		look_in_perf_cache,	  look_for_renamed_in_directories,
 		look_for_renamed_in_tree,
 	};
-	const struct candidate own = { .path = trail->wanted->file };
 
 	if (trail->places_seen == ARRAY_SIZE(places))
 		return 0;
-	if (own.path) {
-		trail->places_seen = ARRAY_SIZE(places);
-		return offer(trail, &own) ?: 1;
-	}
 	return places[trail->places_seen++](trail, finder) ?: 1;
 }

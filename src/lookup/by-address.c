@@ -79,15 +79,6 @@ static int enter_candidates(struct machine *machine, uint64_t address, struct er
 	return err ?: enter_by_recorded_text(machine, address);
 }
 
-static struct spot in_module(struct module *module, enum kmodmap_status status, const char *reason)
-{
-	struct spot spot = spot_without_answer(status, reason);
-
-	spot.module = module;
-	spot.answer.module = module->name;
-	return spot;
-}
-
 static const char *why_unmapped(const struct machine *machine)
 {
 	if (!machine->modules.count)
@@ -96,6 +87,19 @@ static const char *why_unmapped(const struct machine *machine)
 		return "in no module's known sections; for the kernel image, BPF code or module "
 		       "data, add --kallsyms or a --root with sysfs";
 	return "nothing is loaded there; check that the address and the inputs are of one boot";
+}
+
+/* The base locates the code, and before 6.4 all else up to the end of the last section. */
+static bool is_between_sections(const struct module *module, uint64_t address)
+{
+	const struct layout *layout = &module->layout;
+
+	for (uint32_t i = 1; !layout->split && i < module->object->section_count; i++)
+		if (layout->sections[i].address > address &&
+		    layout->sections[i].address - module->base < module->size &&
+		    module_section_state(module, i) == KMODMAP_STATE_RESIDENT)
+			return true;
+	return address - module->base < layout->region_size[KMODMAP_REGION_TEXT];
 }
 
 static int explain_miss(struct machine *machine, uint64_t address, struct spot *spot)
@@ -110,15 +114,15 @@ static int explain_miss(struct machine *machine, uint64_t address, struct spot *
 	if (shown.module && shown.module->status != KMODMAP_STATUS_OK &&
 	    (!below || shown.address >= below->base) &&
 	    address - shown.address < listed_reach(shown.module))
-		*spot = in_module(shown.module, shown.module->status, shown.module->reason);
+		*spot = spot_in_module(shown.module, shown.module->status, shown.module->reason);
 	else if (below && below->status != KMODMAP_STATUS_OK &&
 		 address - below->base < listed_reach(below))
-		*spot = in_module(below, below->status, below->reason);
-	else if (below && below->status == KMODMAP_STATUS_OK &&
-		 address - below->base < below->layout.region_size[KMODMAP_REGION_TEXT])
-		*spot = in_module(below, KMODMAP_STATUS_NO_SYMBOL,
-				  "padding or the loader's stubs, outside any section; look at the "
-				  "calling frame");
+		*spot = spot_in_module(below, below->status, below->reason);
+	else if (below && below->status == KMODMAP_STATUS_OK && is_between_sections(below, address))
+		*spot = spot_in_module(
+			below, KMODMAP_STATUS_NO_SYMBOL,
+			"padding or the loader's stubs, outside any section; look at the "
+			"calling frame");
 	else if (machine->hidden)
 		*spot = spot_without_answer(KMODMAP_STATUS_NO_BASE, HIDDEN_ADDRESSES);
 	else if (!machine->has_list && !machine->space.pieces.count && !machine->modules.count)
@@ -138,8 +142,7 @@ static bool is_overruled(const struct machine *machine, const struct claim *clai
 		       claim->module != machine_find_module(machine, claim->module->name);
 	if (streq(claim->owner, KERNEL_IMAGE_NAME))
 		return machine->image != NULL;
-	return machine->recording && recording_knows_bpf(machine->recording) &&
-	       streq(claim->owner, "bpf");
+	return machine->generated.knows_bpf && streq(claim->owner, "bpf");
 }
 
 static struct spot in_symbols(const struct machine *machine, const struct claim *claim,
@@ -166,7 +169,7 @@ static struct spot in_generated_code(const struct machine *machine, const struct
 	struct spot spot = spot_without_answer(KMODMAP_STATUS_OK, NULL);
 
 	spot.answer.module = claim->owner;
-	if (recording_rival(machine->recording, claim, address)) {
+	if (generated_has_rival(&machine->generated, claim, address)) {
 		spot.answer.status = KMODMAP_STATUS_AMBIGUOUS;
 		spot.answer.reason =
 			"several programs held this address in turn; `kmodmap samples` "
@@ -188,7 +191,7 @@ static const struct claim *owner_now(const struct machine *machine, uint64_t add
 
 	if (!claim || !claim->module || claim->module->origin != ORIGIN_LATE)
 		return claim;
-	return recording_code_at(machine->recording, address) ?: claim;
+	return generated_code_at(&machine->generated, address) ?: claim;
 }
 
 static int describe(struct machine *machine, uint64_t address, struct spot *spot,

@@ -2,11 +2,14 @@
 libinternal_la_SOURCES += \
 	src/lookup/by-address.c \
 	src/lookup/by-name.c \
+	src/lookup/by-offset.c \
+	src/lookup/by-symbol.c \
 	src/lookup/cache.h \
 	src/lookup/demangle.c \
 	src/lookup/demangle.h \
 	src/lookup/oops-size.c \
 	src/lookup/oops-size.h \
+	src/lookup/question.h \
 	src/lookup/resolver.c \
 	src/lookup/resolver.h \
 	src/lookup/spot.c \

@@ -54,8 +54,23 @@ static void tell_causes(struct resolver *resolver, const struct spot *spot)
 					    module->layout.doubts);
 }
 
+static bool is_module_data(const struct spot *spot)
+{
+	return spot->answer.status == KMODMAP_STATUS_OK && !spot->code && spot->module &&
+	       spot->module->origin != ORIGIN_IMAGE;
+}
+
 static int finish(struct resolver *resolver, struct spot *spot, unsigned int flags)
 {
+	if ((flags & KMODMAP_EXECUTED) && is_module_data(spot)) {
+		uint64_t address = spot->answer.address;
+
+		*spot = spot_without_answer(
+			KMODMAP_STATUS_UNMAPPED,
+			"a module's data lies there now, so the frame is stray or "
+			"in init code that was freed; look at the calling frame");
+		spot->answer.address = address;
+	}
 	tell_causes(resolver, spot);
 	if (!(flags & KMODMAP_DEMANGLE) || !spot->answer.symbol)
 		return 0;

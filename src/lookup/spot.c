@@ -15,6 +15,15 @@ struct spot spot_without_answer(enum kmodmap_status status, const char *reason)
 	return (struct spot){ .answer = answer };
 }
 
+struct spot spot_in_module(struct module *module, enum kmodmap_status status, const char *reason)
+{
+	struct spot spot = spot_without_answer(status, reason);
+
+	spot.module = module;
+	spot.answer.module = module ? module->name : NULL;
+	return spot;
+}
+
 static const char *why_nameless(const struct module *module, uint32_t section)
 {
 	const struct placement *place = &module->layout.sections[section];
@@ -46,13 +55,13 @@ int spot_in_section(struct module *module, uint32_t section, uint64_t offset, st
 	answer->module = module->name;
 	answer->section = module->object->sections[section].name;
 	answer->section_offset = offset;
+	answer->basis = KMODMAP_BASIS_COMPUTED; /* with no address, from the file alone */
 	if (module_section_state(module, section) == KMODMAP_STATE_RESIDENT) {
 		answer->address = place->address + offset;
 		answer->basis = place->basis;
-	} else {
-		/* Without an address, the answer rests on the file alone. */
-		answer->basis = module->suspicion ? KMODMAP_BASIS_ASSUMED : KMODMAP_BASIS_COMPUTED;
 	}
+	if (module->suspicion)
+		answer->basis = KMODMAP_BASIS_ASSUMED;
 
 	if (!spot->symbol) {
 		answer->status = KMODMAP_STATUS_NO_SYMBOL;

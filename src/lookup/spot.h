@@ -27,8 +27,9 @@ int spot_by_name(struct machine *machine, const struct query *query, bool return
 int spot_in_section(struct module *module, uint32_t section, uint64_t offset, struct spot *spot,
 		    struct error *error);
 
-/* A spot with only a status and its reason. */
+/* A spot with only a status and its reason; and one with a module too, unless that is NULL. */
 struct spot spot_without_answer(enum kmodmap_status status, const char *reason);
+struct spot spot_in_module(struct module *module, enum kmodmap_status status, const char *reason);
 
 /* Whether a call can end on this byte, so that the next one can be a return address. */
 bool spot_can_call(const struct spot *spot);

@@ -37,8 +37,7 @@ static bool is_end_mark(const struct kallsym *symbol)
 		return false;
 	/* Tables end with __stop_NAME, but __stop_tty() is a function. */
 	return streq(name, "_etext") || streq(name, "_einittext") || streq(name, "_edata") ||
-	       streq(name, "_end") ||
-	       starts_with(name, kallsym_is_code(symbol) ? "__stop___" : "__stop_");
+	       streq(name, "_end") || (!kallsym_is_code(symbol) && starts_with(name, "__stop_"));
 }
 
 /* ftrace goes on listing init functions after their memory is freed. */

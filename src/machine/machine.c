@@ -57,6 +57,7 @@ void machine_free(struct machine *machine)
 	kallsyms_release(&machine->kallsyms);
 	kallsyms_release(&machine->system_map);
 	recording_free(machine->recording);
+	generated_release(&machine->generated);
 	finder_free(machine->finder);
 	loader_free(machine->loader);
 	loader_free(machine->bare_loader);

@@ -7,6 +7,7 @@
 
 #include "input/kallsyms.h"
 #include "locate/finder.h"
+#include "machine/generated.h"
 #include "machine/module.h"
 #include "machine/settings.h"
 #include "space/space.h"
@@ -78,6 +79,7 @@ struct machine {
 	bool image_entered;
 
 	struct recording *recording;
+	struct generated generated;
 	struct finder_places places;
 	struct finder *finder;
 	struct loader *loader; /* knows the configuration, the CPU and the user's traits */

@@ -20,24 +20,6 @@ int module_reject(struct machine *machine, struct module *module, enum kmodmap_s
 	return module->reason ? 0 : -ENOMEM;
 }
 
-int module_suspect(struct machine *machine, struct module *module, const char *format, ...)
-{
-	struct error sign;
-	va_list args;
-
-	if (module->suspicion || build_id_matches(&module->build_id, &module->object->build_id))
-		return 0;
-
-	va_start(args, format);
-	vsnprintf(sign.message, sizeof(sign.message), format, args);
-	va_end(args);
-
-	module->suspicion = arena_printf(&machine->arena,
-					 "%s %s; check that it is the build that was loaded",
-					 module->object->path, sign.message);
-	return module->suspicion ? 0 : -ENOMEM;
-}
-
 static bool is_built_for(const struct object *object, const char *release)
 {
 	const char *vermagic = object_modinfo(object, "vermagic");

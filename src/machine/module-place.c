@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* Lays modules out, with the help of whatever addresses the kernel shows. */
-#include <inttypes.h>
-
 #include "machine/machine.h"
 #include "machine/system.h"
 
@@ -126,55 +124,6 @@ static int settle_recorded_start(struct machine *machine, struct module *module)
 	return err;
 }
 
-/* A kernel gives each module pages of its own. The usual slip is to give the address of .text. */
-static int check_base(struct machine *machine, struct module *module)
-{
-	struct module *rival;
-
-	if (module->suspicion || module->observed || !module->base)
-		return 0;
-	if (machine_base_rival(machine, module, &rival))
-		return -ENOMEM;
-
-	if (rival)
-		module->suspicion = arena_printf(
-			&machine->arena, "%s has the same base; check both against /proc/modules",
-			rival->name);
-	else if (module->base % SMALLEST_PAGE)
-		module->suspicion = "its base is not on a page boundary; give the address that "
-				    "/proc/modules shows, not that of a section";
-	return rival && !module->suspicion ? -ENOMEM : 0;
-}
-
-/* With no build ID to go by, a file that does not fit is the only sign of another build. */
-static int check_fit(struct machine *machine, struct module *module)
-{
-	const struct layout *layout = &module->layout;
-	uint64_t text_size = layout->region_size[KMODMAP_REGION_TEXT];
-	uint64_t next_base = UINT64_MAX;
-
-	if (layout->contradicted)
-		log_warning(machine->log, "%s: its observed addresses fit no known layout of %s",
-			    module->name, module->object->path);
-	if (layout->contradicted && module->sysfs.count)
-		return module_suspect(machine, module, "does not fit the addresses in sysfs");
-	if (module->resized)
-		return module_suspect(machine, module,
-				      "is of a system where the module has another size");
-	if (layout->code_doubts || !module->base)
-		return 0;
-	if (machine_base_above(machine, module->base, &next_base))
-		return -ENOMEM;
-
-	uint64_t room = MIN(module->size ?: UINT64_MAX, next_base - module->base);
-
-	if (text_size <= room)
-		return 0;
-	return module_suspect(machine, module,
-			      "has %#" PRIx64 " bytes of code, but its base has room for %#" PRIx64,
-			      text_size, room);
-}
-
 static int place(struct machine *machine, struct module *module)
 {
 	int err = lay_out(machine, module, module_loader(machine, module));
@@ -186,13 +135,7 @@ static int place(struct machine *machine, struct module *module)
 		if (!err && machine->taught_loader)
 			err = lay_out(machine, module, machine->taught_loader);
 	}
-	if (err || module->status != KMODMAP_STATUS_OK)
-		return err;
-
-	err = check_base(machine, module) ?: check_fit(machine, module);
-	for (uint32_t i = 1; module->suspicion && i < module->object->section_count; i++)
-		module->layout.sections[i].basis = KMODMAP_BASIS_ASSUMED;
-	return err;
+	return err || module->status != KMODMAP_STATUS_OK ? err : module_check(machine, module);
 }
 
 int modules_place(struct machine *machine, struct module *const *modules, size_t count)

@@ -94,6 +94,9 @@ int module_observe(struct machine *machine, struct module *module);
 /* Like modules_open(), to STAGE_PLACED. @modules must not be machine->modules, which may grow. */
 int modules_place(struct machine *machine, struct module *const *modules, size_t count);
 
+/* The last step of placing: sets @suspicion if base and file do not go together. */
+int module_check(struct machine *machine, struct module *module);
+
 /* Brings a module to STAGE_ENTERED, or takes it out of the address space again. */
 int module_enter(struct machine *machine, struct module *module);
 int module_leave(struct machine *machine, struct module *module);

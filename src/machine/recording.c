@@ -5,14 +5,6 @@
 #include "input/module-name.h"
 #include "machine/system.h"
 
-#define STILL_ALIVE UINT64_MAX
-
-struct generated_code {
-	struct claim claim; /* first, so that a claim is its code */
-	uint64_t born; /* counted in announcements */
-	uint64_t died;
-};
-
 struct recording {
 	struct perf_reader *reader;
 	const struct kmodmap_sample *first_sample; /* read, but not yet handed out */
@@ -23,92 +15,12 @@ struct recording {
 	} use;
 	struct perf_mapping image;
 	module_array modules;
-	ARRAY(struct generated_code *) code; /* what is in the address space */
-	ARRAY(struct generated_code *) spare; /* removed, so that churn needs no more memory */
-	struct table names;
-	uint64_t announcements;
-	bool knows_bpf;
-	const struct code_watcher *watcher;
 };
 
-static int intern(struct machine *machine, const char *name, const char **ret)
+static int keep(struct machine *machine, const char *text, const char **ret)
 {
-	struct table *names = &machine->recording->names;
-	char *copy = table_get(names, name);
-
-	if (!copy) {
-		copy = arena_strdup(&machine->arena, name);
-		if (!copy || table_put(names, copy, copy))
-			return -ENOMEM;
-	}
-	*ret = copy;
-	return 0;
-}
-
-/* As kallsyms puts it in brackets. */
-static const char *owner_of(const struct perf_code *code)
-{
-	if (code->bpf)
-		return "bpf";
-	return starts_with(code->name, "kprobe") ? "__builtin__kprobes" : "__builtin__ftrace";
-}
-
-static int remove_code(struct machine *machine, size_t index)
-{
-	struct recording *recording = machine->recording;
-	struct generated_code *code = recording->code.items[index];
-
-	recording->code.items[index] = recording->code.items[--recording->code.count];
-	return space_remove(&machine->space, &code->claim.range) ?:
-		       array_push(&recording->spare, code);
-}
-
-/* Code ends when it is withdrawn, or when other code is announced at the same address. */
-static int end_code_at(struct machine *machine, uint64_t start)
-{
-	struct recording *recording = machine->recording;
-
-	for (size_t i = recording->code.count; i--;) {
-		struct generated_code *code = recording->code.items[i];
-
-		if (code->claim.range.start != start || code->died != STILL_ALIVE)
-			continue;
-		code->died = recording->announcements;
-		return recording->use == READ_FOR_CODE ? 0 : remove_code(machine, i);
-	}
-	return 0;
-}
-
-static int take_code(struct machine *machine, const struct perf_code *announced)
-{
-	struct recording *recording = machine->recording;
-
-	machine->epoch++;
-	recording->announcements++;
-	recording->knows_bpf |= announced->bpf;
-
-	const struct code_watcher *watcher = recording->watcher;
-	int err = watcher ? watcher->hear(watcher->data, announced) : 0;
-
-	err = err ?: end_code_at(machine, announced->start);
-	if (err || announced->removed || !announced->start)
-		return err;
-
-	struct generated_code *code = recording->spare.count ?
-					      recording->spare.items[--recording->spare.count] :
-					      arena_alloc(&machine->arena, sizeof(*code));
-	if (!code)
-		return -ENOMEM;
-
-	*code = (struct generated_code){ .born = recording->announcements, .died = STILL_ALIVE };
-	code->claim.kind = CLAIM_GENERATED;
-	code->claim.owner = owner_of(announced);
-	code->claim.basis = KMODMAP_BASIS_OBSERVED;
-	code->claim.range.start = announced->start;
-	code->claim.range.end = add_saturating(announced->start, announced->length);
-	err = intern(machine, announced->name, &code->claim.name);
-	err = err ?: array_push(&recording->code, code);
-	return err ?: space_insert(&machine->space, &code->claim.range);
+	*ret = arena_strdup(&machine->arena, text);
+	return *ret ? 0 : -ENOMEM;
 }
 
 static struct build_id build_id_of(const struct recording *recording,
@@ -125,8 +37,8 @@ static int take_image(struct machine *machine, const struct perf_mapping *mappin
 
 	*image = *mapping;
 	image->build_id = build_id_of(machine->recording, mapping);
-	return intern(machine, mapping->path, &image->path) ?:
-		       intern(machine, mapping->reference, &image->reference);
+	return keep(machine, mapping->path, &image->path) ?:
+		       keep(machine, mapping->reference, &image->reference);
 }
 
 static bool name_of(const char *path, struct module_name *name)
@@ -176,7 +88,7 @@ static int take_module(struct machine *machine, const struct perf_mapping *mappi
 	module->recorded_length = mapping->length;
 	module->base_may_be_text = machine->elf_machine == EM_S390;
 	machine->has_list = true;
-	return intern(machine, mapping->path, &module->recorded_path);
+	return keep(machine, mapping->path, &module->recorded_path);
 }
 
 static void note_architecture(struct machine *machine)
@@ -202,7 +114,7 @@ static int advance(struct machine *machine, const struct kmodmap_sample **sample
 		}
 		note_architecture(machine);
 		if (record->kind == PERF_GOT_CODE)
-			result = take_code(machine, &record->code);
+			result = generated_announce(machine, &record->code);
 		else if (record->mapping.reference)
 			result = take_image(machine, &record->mapping);
 		else
@@ -265,7 +177,7 @@ int recording_open(struct machine *machine, struct error *error)
 	const char *release = perf_header(recording->reader)->release;
 
 	return release && !machine->settings->perf.guest ?
-		       intern(machine, release, &machine->release) :
+		       keep(machine, release, &machine->release) :
 		       0;
 }
 
@@ -275,9 +187,6 @@ void recording_free(struct recording *recording)
 		return;
 	perf_close(recording->reader);
 	free(recording->modules.items);
-	free(recording->code.items);
-	free(recording->spare.items);
-	table_release(&recording->names);
 	free(recording);
 }
 
@@ -289,13 +198,11 @@ static int start_over(struct machine *machine, struct error *error)
 		return fail(error, ESPIPE,
 			    "%s: a pipe's samples must be read before anything is resolved",
 			    machine->settings->perf.path);
-	while (recording->code.count)
-		if (remove_code(machine, recording->code.count - 1))
-			return -ENOMEM;
+	if (generated_forget(machine))
+		return -ENOMEM;
 
 	AUTO(perf_close) struct perf_reader *old = TAKE(recording->reader);
 
-	machine->epoch++;
 	recording->use = JUST_OPENED;
 
 	int err = start_reading(machine, error);
@@ -329,25 +236,6 @@ int recording_rewind(struct machine *machine, struct error *error)
 	return machine->recording->use == JUST_OPENED ? 0 : start_over(machine, error);
 }
 
-int recording_watch_code(struct recording *recording, const struct code_watcher *watcher)
-{
-	int err = 0;
-
-	recording->watcher = watcher;
-	for (size_t i = 0; watcher && !err && i < recording->code.count; i++) {
-		const struct claim *claim = &recording->code.items[i]->claim;
-		const struct perf_code code = {
-			.name = claim->name,
-			.start = claim->range.start,
-			.length = claim->range.end - claim->range.start,
-			.bpf = streq(claim->owner, "bpf"),
-		};
-
-		err = watcher->hear(watcher->data, &code);
-	}
-	return err;
-}
-
 int recording_enter_all_code(struct machine *machine, struct error *error)
 {
 	struct recording *recording = machine->recording;
@@ -359,45 +247,10 @@ int recording_enter_all_code(struct machine *machine, struct error *error)
 	int result = TAKE(recording->first_sample) != NULL;
 
 	recording->use = READ_FOR_CODE;
+	machine->generated.timeless = true;
 	while (result > 0)
 		result = advance(machine, &ignored, error);
 	return result;
-}
-
-const struct claim *recording_rival(const struct recording *recording, const struct claim *claim,
-				    uint64_t address)
-{
-	const struct generated_code *code = (const struct generated_code *)claim;
-
-	for (size_t i = 0; recording->use == READ_FOR_CODE && i < recording->code.count; i++) {
-		const struct generated_code *other = recording->code.items[i];
-		const struct range *range = &other->claim.range;
-
-		if (range->start <= address && address < range->end &&
-		    (other->died <= code->born || code->died <= other->born) &&
-		    (other->claim.name != claim->name || range->start != claim->range.start))
-			return &other->claim;
-	}
-	return NULL;
-}
-
-const struct claim *recording_code_at(const struct recording *recording, uint64_t address)
-{
-	const struct claim *found = NULL;
-
-	for (size_t i = 0; recording->use == STREAMING && i < recording->code.count; i++) {
-		const struct claim *claim = &recording->code.items[i]->claim;
-
-		if (claim->range.start <= address && address < claim->range.end &&
-		    (!found || claim->range.start > found->range.start))
-			found = claim;
-	}
-	return found;
-}
-
-bool recording_knows_bpf(const struct recording *recording)
-{
-	return recording->knows_bpf;
 }
 
 const struct perf_mapping *recording_image(const struct recording *recording)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A perf recording as evidence: the modules that it lists, and generated code as time passes. */
+/* A perf recording as evidence: its modules, and its samples as time passes. */
 #pragma once
 
 #include "machine/machine.h"
@@ -15,29 +15,11 @@ int recording_next_sample(struct machine *machine, const struct kmodmap_sample *
 /* Makes the first sample the next one. A pipe fails if it has been read any further. */
 int recording_rewind(struct machine *machine, struct error *error);
 
-struct code_watcher {
-	int (*hear)(void *data, const struct perf_code *code); /* returns 0 or -ENOMEM */
-	void *data;
-};
-
-/* Tells @watcher of the code that exists, and then of each announcement. NULL ends that. */
-int recording_watch_code(struct recording *recording, const struct code_watcher *watcher);
-
 /*
  * For questions that have no time: unless samples are being read, enters all code that the
  * recording ever announces.
  */
 int recording_enter_all_code(struct machine *machine, struct error *error);
-
-/* After that: code that held @address at another time than @claim did, or NULL. */
-const struct claim *recording_rival(const struct recording *recording, const struct claim *claim,
-				    uint64_t address);
-
-/* While samples are being read: the code that holds @address at their time, or NULL. */
-const struct claim *recording_code_at(const struct recording *recording, uint64_t address);
-
-/* Whether it has announced any BPF code so far, and so is the authority on it. */
-bool recording_knows_bpf(const struct recording *recording);
 
 /* The kernel image's mapping, or NULL. */
 const struct perf_mapping *recording_image(const struct recording *recording);

@@ -46,6 +46,18 @@ follow() {
 	follow README.md
 }
 
+@test "mending unknown samples" {
+	follow doc/unknown-samples.md
+}
+
+@test "guests" {
+	follow doc/guests.md
+}
+
+@test "snapshots" {
+	follow doc/snapshots.md
+}
+
 @test "scripting" {
 	follow doc/scripting.md
 }

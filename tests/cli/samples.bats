@@ -110,6 +110,15 @@ two_modules() {
 	rows ok unmapped unmapped
 }
 
+@test "a frame in a module's data gets no name, though a query does" {
+	seed=$(address_of x86_64-6.1 demo_seed)
+	new_recording perf.data "$OLD_RELEASE" 'module [demo] ffffffffc0460000 4000' "sample $seed"
+	ask 0 samples status,symbol --root "$OLD" --perf perf.data
+	rows "unmapped -"
+	ask 0 resolve status,symbol --root "$OLD" --perf perf.data "$seed"
+	rows "ok demo_seed"
+}
+
 @test "two BPF programs hold one address in turn" {
 	mkdir root
 	new_recording perf.data 6.12.0 "$KERNEL" 'sample ffffffffc0000014' \

@@ -22,15 +22,6 @@ TEST(searches_places_in_order)
 			"no-file: no file for demo in " TREE " or in --module-dir; give");
 }
 
-TEST(own_file_is_the_only_candidate)
-{
-	put_module(TREE "/demo.ko", "demo", .id = 1);
-	put_module("mine", "demo", .id = 2, .release = "5.4.0");
-	assert_string_equal(find("demo", .file = "mine"), "mine");
-	assert_contains(find("demo", .file = "mine", ID(1)), "wrong-file: mine: ");
-	assert_contains(find("demo", .file = "absent"), "no-file: absent: ");
-}
-
 TEST(dash_matches_underscore)
 {
 	put_module("first/dm-mod.ko", "dm-mod");
@@ -232,7 +223,6 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		scratch_test(searches_places_in_order),
-		scratch_test(own_file_is_the_only_candidate),
 		scratch_test(dash_matches_underscore),
 		scratch_test(build_id_picks_among_builds),
 		scratch_test(rival_builds_are_reported),

@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* From "[MODULE]+0xOFF" to its spot. */
+#include "lookup/question.h"
+
+/* The code is where the base is, so that its offsets need no base. */
+static uint32_t code_section_at(const struct module *module, uint64_t offset)
+{
+	for (uint32_t i = 1; i < module->object->section_count; i++) {
+		const struct placement *place = &module->layout.sections[i];
+
+		if (place->loaded && place->region == KMODMAP_REGION_TEXT &&
+		    offset - place->offset < place->size && offset >= place->offset)
+			return i;
+	}
+	return 0;
+}
+
+static int answer_without_base(const struct question *question, struct module *module,
+			       uint64_t offset)
+{
+	uint32_t section = code_section_at(module, offset);
+
+	if (!section) {
+		error_set(question->error, "not in the module's code, and its base is unknown; %s",
+			  question->machine->hidden ? HIDDEN_ADDRESSES : "give it with --load");
+		return answer_with(question, KMODMAP_STATUS_NO_BASE, module);
+	}
+
+	const struct placement *place = &module->layout.sections[section];
+	int err = spot_in_section(module, section, offset - place->offset, question->spot,
+				  question->error);
+
+	question->spot->answer.basis = place->basis;
+	return err;
+}
+
+int answer_offset(const struct question *question, struct module *module)
+{
+	uint64_t offset = question->query->value;
+	struct spot *spot = question->spot;
+	int err = modules_place(question->machine, &module, 1);
+
+	if (err)
+		return err;
+	if (module->base) {
+		err = spot_at_address(question->machine, add_saturating(module->base, offset),
+				      question->returning, spot, question->error);
+		if (err || spot->module == module)
+			return err;
+		error_set(question->error, "in no section of %s; `kmodmap map %s` lists them",
+			  module->name, module->name);
+		return answer_with(question, KMODMAP_STATUS_UNMAPPED, module);
+	}
+	if (module->status != KMODMAP_STATUS_OK) {
+		error_set(question->error, "%s", module->reason);
+		return answer_with(question, module->status, module);
+	}
+	if (question->returning && offset) {
+		err = answer_without_base(question, module, offset - 1);
+		spot_step_over_call(spot);
+		if (err || spot_can_call(spot))
+			return err;
+	}
+	return answer_without_base(question, module, offset);
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* What the parts of spot_by_name() share. */
+#pragma once
+
+#include "lookup/spot.h"
+
+struct question {
+	struct machine *machine;
+	const struct query *query;
+	bool returning;
+	struct spot *spot;
+	struct error *error; /* holds the spot's reason too */
+};
+
+/* Answers with a status whose reason is in question->error. @module may be NULL. Returns 0. */
+int answer_with(const struct question *question, enum kmodmap_status status, struct module *module);
+
+/* @named is NULL if the query names the image, generated code or nothing. */
+int answer_symbol(const struct question *question, struct module *named);
+int answer_offset(const struct question *question, struct module *module);
