@@ -125,9 +125,7 @@ static void add_missing_reference(struct writer *writer, const char *name, uint6
 static int add_image(struct writer *writer)
 {
 	const struct machine *machine = writer->job->machine;
-	const struct perf_mapping *recorded = machine->recording ?
-						      recording_image(machine->recording) :
-						      NULL;
+	const struct perf_mapping *recorded = recording_image(machine->recording);
 	const struct kallsyms *table = has_image_code(&machine->kallsyms) ? &machine->kallsyms :
 									    &machine->system_map;
 

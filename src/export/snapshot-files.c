@@ -101,9 +101,7 @@ static int save_system_map(struct snapshot *snapshot)
 static void note_kernel_symbol(struct snapshot *snapshot)
 {
 	const struct machine *machine = snapshot->machine;
-	const struct perf_mapping *recorded = machine->recording ?
-						      recording_image(machine->recording) :
-						      NULL;
+	const struct perf_mapping *recorded = recording_image(machine->recording);
 	const char *name = recorded ? recorded->reference : machine->saved.kernel_symbol;
 	uint64_t address = recorded ? recorded->reference_address : machine->saved.kernel_address;
 	char digits[32];

@@ -16,9 +16,7 @@ struct reference {
 
 static struct reference find_reference(const struct machine *machine)
 {
-	const struct perf_mapping *recorded = machine->recording ?
-						      recording_image(machine->recording) :
-						      NULL;
+	const struct perf_mapping *recorded = recording_image(machine->recording);
 	uint64_t stext = kallsyms_image_address(&machine->kallsyms, "_stext");
 
 	if (stext)
@@ -33,7 +31,7 @@ static struct reference find_reference(const struct machine *machine)
 
 static int read_build_id(const struct machine *machine, struct build_id *id)
 {
-	if (machine->recording && recording_image(machine->recording))
+	if (recording_image(machine->recording))
 		*id = recording_image(machine->recording)->build_id;
 	if (id->size || !machine->root_is_this_boot)
 		return 0;
@@ -214,9 +212,7 @@ static int take_found_file(struct machine *machine)
 
 static int claim_recorded_extent(struct machine *machine)
 {
-	const struct perf_mapping *recorded = machine->recording ?
-						      recording_image(machine->recording) :
-						      NULL;
+	const struct perf_mapping *recorded = recording_image(machine->recording);
 
 	if (!recorded || !recorded->start || recorded->length > LARGEST_IMAGE)
 		return 0;

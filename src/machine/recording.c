@@ -255,7 +255,7 @@ int recording_enter_all_code(struct machine *machine, struct error *error)
 
 const struct perf_mapping *recording_image(const struct recording *recording)
 {
-	return recording->image.reference ? &recording->image : NULL;
+	return recording && recording->image.reference ? &recording->image : NULL;
 }
 
 const module_array *recording_modules(const struct recording *recording)

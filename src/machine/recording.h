@@ -21,7 +21,7 @@ int recording_rewind(struct machine *machine, struct error *error);
  */
 int recording_enter_all_code(struct machine *machine, struct error *error);
 
-/* The kernel image's mapping, or NULL. */
+/* The kernel image's mapping; NULL if there is none, or no recording. */
 const struct perf_mapping *recording_image(const struct recording *recording);
 const module_array *recording_modules(const struct recording *recording);
 const char *recording_kcore_dir(const struct recording *recording);
