@@ -5,6 +5,7 @@
 #include "annotate/perf-names.h"
 #include "annotate/scanner.h"
 #include "annotate/spelling.h"
+#include "annotate/words.h"
 
 #define SOURCE_FLAGS (KMODMAP_LINES | KMODMAP_INLINES)
 
@@ -56,7 +57,9 @@ static void cut_out(struct annotator *annotator, const char *start, const char *
 
 static bool wants_source(const struct annotator *annotator, const struct token *token)
 {
-	return (annotator->flags & SOURCE_FLAGS) && !token->has_source;
+	/* In garbled text, a word right behind the frame would run into the line number. */
+	return (annotator->flags & SOURCE_FLAGS) && !token->has_source && !is_letter(*token->end) &&
+	       !is_digit(*token->end) && *token->end != '_';
 }
 
 static unsigned int lookup_flags(const struct annotator *annotator, const struct token *token)

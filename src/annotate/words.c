@@ -121,15 +121,16 @@ bool scan_source(const char **text)
 	if (at[0] != 'a' || !scan_literal(&at, "at") || !scan_blanks(&at))
 		return false;
 
-	const char *colon = memrchr(at, ':', (size_t)(skip_word(at) - at));
+	/* What followed the frame may have colons of its own. */
+	for (const char *colon = skip_word(at); (colon = memrchr(at, ':', (size_t)(colon - at)));) {
+		const char *end = colon + 1 + strspn(colon + 1, DIGITS);
 
-	if (!colon || !is_digit(colon[1]))
-		return false;
-	at = colon + 1 + strspn(colon + 1, DIGITS);
-	if (is_letter(*at) || *at == '_')
-		return false;
-	*text = at;
-	return true;
+		if (is_digit(colon[1]) && !is_letter(*end) && *end != '_') {
+			*text = end;
+			return true;
+		}
+	}
+	return false;
 }
 
 bool scan_demangled(const char **text)

@@ -231,3 +231,10 @@ END
 	exec {input}>&-
 	wait "$pid"
 }
+
+@test "messages that ran together get a source line once, and never a longer number" {
+	quietly_rewrites --lines <<END
+RIP: 0010:demo_warn+0xf/0x16 [demo]{{ at /usr/src/demo/demo-main.c:82}}/CR2: 0
+RIP: 0010:demo_warn+0xf/0x16 [demo]17 more
+END
+}
