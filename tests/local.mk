@@ -3,8 +3,30 @@ AM_TESTS_ENVIRONMENT = export KMODMAP='$(abs_builddir)/kmodmap' BUILD='$(abs_bui
 TEST_EXTENSIONS = .bats
 BATS_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 BATS_LOG_COMPILER = bats --tap
-override bats_files = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/tests/cli/*.bats))
-TESTS += $(bats_files)
+TESTS += \
+	tests/cli/annotate-boots.bats \
+	tests/cli/annotate-perf.bats \
+	tests/cli/annotate-traces.bats \
+	tests/cli/boots.bats \
+	tests/cli/diagnose.bats \
+	tests/cli/export-gdb.bats \
+	tests/cli/export.bats \
+	tests/cli/files.bats \
+	tests/cli/guides.bats \
+	tests/cli/kallsyms.bats \
+	tests/cli/limits.bats \
+	tests/cli/lines.bats \
+	tests/cli/map.bats \
+	tests/cli/module-lists.bats \
+	tests/cli/output.bats \
+	tests/cli/report.bats \
+	tests/cli/resolve.bats \
+	tests/cli/samples.bats \
+	tests/cli/snapshot.bats \
+	tests/cli/structure.bats \
+	tests/cli/svg.bats \
+	tests/cli/usage.bats \
+	tests/cli/verify.bats
 EXTRA_DIST += tests/cli tests/guest modules-fixtures
 
 # These boot kernels under QEMU and need root, so they are no part of "make check".

@@ -43,3 +43,8 @@ included_folders() {
 	run -0 "$BUILD/doc/example" "$ROOTS/x86_64-6.1" "$(address_of x86_64-6.1 demo_spin 4)"
 	same "$output" 'demo_spin+0x4 [demo]'
 }
+
+@test "make check runs every test of the command" {
+	same "$(grep -o 'tests/cli/.*\.bats' "$TOP/tests/local.mk" | sort)" \
+		"$(cd "$TOP" && printf '%s\n' tests/cli/*.bats | sort)"
+}
