@@ -94,6 +94,8 @@ static bool is_between_sections(const struct module *module, uint64_t address)
 {
 	const struct layout *layout = &module->layout;
 
+	if (module->stage < STAGE_PLACED || module->status != KMODMAP_STATUS_OK)
+		return false;
 	for (uint32_t i = 1; !layout->split && i < module->object->section_count; i++)
 		if (layout->sections[i].address > address &&
 		    layout->sections[i].address - module->base < module->size &&
@@ -118,7 +120,7 @@ static int explain_miss(struct machine *machine, uint64_t address, struct spot *
 	else if (below && below->status != KMODMAP_STATUS_OK &&
 		 address - below->base < listed_reach(below))
 		*spot = spot_in_module(below, below->status, below->reason);
-	else if (below && below->status == KMODMAP_STATUS_OK && is_between_sections(below, address))
+	else if (below && is_between_sections(below, address))
 		*spot = spot_in_module(
 			below, KMODMAP_STATUS_NO_SYMBOL,
 			"padding or the loader's stubs, outside any section; look at the "

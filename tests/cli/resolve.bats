@@ -78,6 +78,11 @@ new_kernel() {
 	EOF
 }
 
+@test "padding in a module's block is its own, and an address far above it is not" {
+	ask 1 resolve status,module --root "$OLD" ffffffffc0460ff0 ffffffffdead0000
+	rows "no-symbol demo" "unmapped -"
+}
+
 @test "a module, or a size, tells two functions of one name apart" {
 	ask 0 resolve address --root "$OLD" 'demo_step+0x4 [demo]' 'demo_step+0x4 [demo-lib]'
 	rows 0xffffffffc0460004 0xffffffffc0459004
