@@ -23,6 +23,7 @@ dist_guides_DATA = \
 	doc/hacking.md \
 	doc/layout.md \
 	doc/library.md \
+	doc/limits.md \
 	doc/perf-model.md \
 	doc/performance.md \
 	doc/scripting.md \
