@@ -146,9 +146,11 @@ enum boot_match landmarks_compare(const struct landmarks *known, const struct la
 		module_fits |= !theirs->kernel && result == FIT_CERTAIN;
 		module_may_fit |= result == FIT_POSSIBLE;
 	}
-	if (module_may_fit && !module_fits)
+	if (module_fits)
+		return BOOT_SAME;
+	if (module_may_fit)
 		return BOOT_DIFFERENT;
-	return kernel_fits || module_fits ? BOOT_SAME : BOOT_NOTHING_IN_COMMON;
+	return kernel_fits ? BOOT_SAME_IMAGE_ADDRESS : BOOT_NOTHING_IN_COMMON;
 }
 
 void landmarks_release(struct landmarks *marks)

@@ -16,6 +16,7 @@ struct landmarks {
 
 enum boot_match {
 	BOOT_NOTHING_IN_COMMON,
+	BOOT_SAME_IMAGE_ADDRESS, /* as any two kernels may have without KASLR */
 	BOOT_SAME,
 	BOOT_DIFFERENT,
 };

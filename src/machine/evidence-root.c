@@ -88,7 +88,8 @@ static int admit_root(struct gathering *gathering, const module_list *list, cons
 	}
 
 	/* Naming a root vouches for it. Files from elsewhere are no news to the running system. */
-	if (is_host && match != BOOT_SAME)
+	if (is_host && match != BOOT_SAME &&
+	    !(match == BOOT_SAME_IMAGE_ADDRESS && machine->release))
 		return 0;
 	if (match == BOOT_DIFFERENT) {
 		log_warning(

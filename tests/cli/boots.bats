@@ -110,3 +110,11 @@ other_boot() {
 	rows assumed
 	has "$stderr" "gone was unloaded"
 }
+
+@test "a kernel at the same address as the running one is not taken for it" {
+	grep -m 1 '^f.* _text$' /proc/kallsyms >kallsyms || skip "the running kernel shows no _text"
+	printf 'ffffffffc0000000 t f\t[made_up]\n' >>kallsyms
+	RELEASE=6.12.0-elsewhere new_module files/made_up.ko 'section .text code 10' 'function f 0 10'
+	ask 0 resolve section,symbol --kallsyms kallsyms --module-dir files ffffffffc0000004
+	rows ".text f"
+}

@@ -50,7 +50,7 @@ TEST(only_what_both_know_counts)
 {
 	check(SEEN(MODULE("a", BASE)), SEEN(MODULE("b", BASE + 0x8000)), BOOT_NOTHING_IN_COMMON);
 	check(SEEN(MODULE("a", BASE)), SEEN(MODULE("a", 0)), BOOT_NOTHING_IN_COMMON);
-	check(SEEN(MODULE("a", BASE), KERNEL(TEXT)), SEEN(KERNEL(TEXT)), BOOT_SAME);
+	check(SEEN(MODULE("a", BASE), KERNEL(TEXT)), SEEN(KERNEL(TEXT)), BOOT_SAME_IMAGE_ADDRESS);
 }
 
 TEST(one_difference_outweighs_any_agreement)
