@@ -76,6 +76,9 @@ struct release {
 };
 
 struct release release_parse(const char *text);
+
+/* For a file that was built for one release and loaded by another. Either may be unknown. */
+struct release release_span(struct release built, struct release running);
 void config_digest(const char *text, struct config *config);
 void evidence_digest(const struct loader_evidence *texts, struct evidence *evidence);
 

@@ -110,8 +110,8 @@ void facts_gather(struct facts *facts, const struct evidence *evidence,
 		.vermagic = object_modinfo(request->object, "vermagic"),
 	};
 	facts->release = release_parse(facts->vermagic);
-	if (!facts->release.base)
-		facts->release = release_parse(request->release);
+	if (!facts->release.base || request->release_is_sure)
+		facts->release = release_span(facts->release, release_parse(request->release));
 
 	if (config_suits(&evidence->config, facts->object, facts->release)) {
 		facts->config = evidence->config;

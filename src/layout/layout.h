@@ -27,6 +27,7 @@ struct layout_request {
 	const char *release; /* used when the file has no vermagic; may be NULL */
 	uint64_t base; /* as in /proc/modules; 0 if unknown */
 	const uint64_t *observed; /* true addresses by header index, 0 if unknown; may be NULL */
+	bool release_is_sure; /* the kernel that loaded the file has @release */
 };
 
 struct placement {

@@ -44,3 +44,11 @@ struct release release_parse(const char *text)
 
 	return (struct release){ base, vendor_likely(text, base), vendor_reach(text, base) };
 }
+
+struct release release_span(struct release built, struct release running)
+{
+	if (!built.base || !running.base)
+		return built.base ? built : running;
+	return (struct release){ MIN(built.base, running.base), running.likely,
+				 MAX(built.reach, running.reach) };
+}

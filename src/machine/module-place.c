@@ -15,6 +15,7 @@ struct layout_request module_request(const struct machine *machine, const struct
 		.release = machine->tree,
 		.base = module->base_may_be_text ? 0 : module->base,
 		.observed = module->observed,
+		.release_is_sure = module->foreign ? machine->settings->release : machine->release,
 	};
 }
 

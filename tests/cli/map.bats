@@ -133,3 +133,16 @@ without_addresses() {
 	same "$(sort -u <<<"$output")" demo_lib
 	has "$stderr" absent
 }
+
+@test "a file built for another release gets no sure answer from that release's rules" {
+	new_root root 6.12.0 'm 8192 0 - Live 0xffffffffc0000000'
+	RELEASE=6.1.0 new_module root/lib/modules/6.12.0/m.ko 'section .text code 10' \
+		'section .data data 8 8'
+	ask 0 map section,start --root root
+	rows ".text 0xffffffffc0000000" ".data -"
+
+	new_root old 6.1.0 'm 8192 0 - Live 0xffffffffc0000000'
+	new_module old/lib/modules/6.1.0/m.ko 'section .text code 10' 'section .data data 8 8'
+	ask 0 map section,start,basis --root old
+	rows ".text 0xffffffffc0000000 computed" ".data 0xffffffffc0001000 assumed"
+}
