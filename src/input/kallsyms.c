@@ -7,7 +7,7 @@
 
 #define LINE_FORM "\"ADDRESS TYPE NAME [MODULE]\""
 
-/* The kernel pads an address to the width of a pointer. */
+/* The kernel pads an address to the width of a pointer. Scripts may drop some of the zeros. */
 enum {
 	DIGITS_32BIT = 8,
 	DIGITS_64BIT = 16
@@ -53,7 +53,7 @@ static bool parse_head(const char *text, struct row *row)
 
 	if (scan_hex(&at, &row->address)) {
 		row->digits = (size_t)(at - text) - ((text[1] | 0x20) == 'x' ? 2 : 0);
-		if (row->digits != DIGITS_32BIT && row->digits != DIGITS_64BIT)
+		if (row->digits < DIGITS_32BIT || row->digits > DIGITS_64BIT)
 			return false;
 	} else if (!scan_literal(&at, "(null)")) {
 		return false;
@@ -229,7 +229,8 @@ int kallsyms_read(int fd, const char *name, const struct log *log, struct kallsy
 	if (!err && has_text && !listing.row_count)
 		err = fail(error, EINVAL,
 			   "%s: no line of the form " LINE_FORM
-			   "; give a copy of /proc/kallsyms or System.map",
+			   ", with 8 to 16 digits of address; give a copy of /proc/kallsyms or "
+			   "System.map",
 			   name);
 	err = err ?: sort_table(table);
 	if (err) {

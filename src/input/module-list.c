@@ -67,7 +67,24 @@ static bool parse_life(const char *word, enum module_life *life)
 	return false;
 }
 
-static bool parse_base(struct listing *listing, char *const *words, struct row *row)
+/*
+ * Scripts drop the leading zeros of an address. Such a one can be told from one that lost its end
+ * if it starts a page, and if no module address begins with its digits.
+ */
+static bool is_unpadded(uint64_t base, size_t digits)
+{
+	if (!base)
+		return digits == 1;
+	if (base % SMALLEST_PAGE || digits > DIGITS_64BIT)
+		return false;
+
+	uint64_t head = base << 4 * (DIGITS_64BIT - digits) >> 56;
+
+	return head >= 0x10 && head < (digits < DIGITS_32BIT ? 0x3f : 0x80);
+}
+
+static bool parse_base(struct listing *listing, char *const *words, bool has_ending,
+		       struct row *row)
 {
 	const char *address = words[ADDRESS];
 	const char *taint = words[TAINT];
@@ -82,7 +99,8 @@ static bool parse_base(struct listing *listing, char *const *words, struct row *
 
 	listing->is_64bit |= digits == DIGITS_64BIT;
 	row->may_be_cut = !taint && digits == DIGITS_32BIT;
-	return taint || digits == DIGITS_32BIT || digits == DIGITS_64BIT;
+	return taint || digits == DIGITS_32BIT || digits == DIGITS_64BIT ||
+	       (has_ending && is_unpadded(row->module.base, digits));
 }
 
 static bool is_lsmod_header(char *const *words)
@@ -123,7 +141,8 @@ static int read_line(struct listing *listing, struct line *line, struct error *e
 	if (words[ADDRESS] && words[NAME][0] != '#' &&
 	    module_name_set(&name, words[NAME], strlen(words[NAME])) &&
 	    parse_decimal(words[SIZE], &row.module.size) &&
-	    parse_life(words[STATE], &row.module.life) && parse_base(listing, words, &row))
+	    parse_life(words[STATE], &row.module.life) &&
+	    parse_base(listing, words, line->ending[0], &row))
 		return add_row(listing, &row, &name, error);
 	if (is_chatter)
 		return 0;
@@ -191,7 +210,8 @@ static int refuse(const struct listing *listing, struct error *error)
 			"%s: this is lsmod's output, which holds no addresses; save /proc/modules instead, with \"sudo cat /proc/modules\"",
 			listing->name);
 	return fail(error, EINVAL,
-		    "%s: no whole line of the form " LINE_FORM "; give a copy of /proc/modules",
+		    "%s: no whole line of the form " LINE_FORM
+		    ", with 8 or 16 digits of address; give a copy of /proc/modules",
 		    listing->name);
 }
 

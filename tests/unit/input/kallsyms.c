@@ -89,6 +89,11 @@ TEST(cut_lines_are_skipped)
 		      "syms:2: skipped this line and 2 more");
 }
 
+TEST(addresses_may_be_unpadded)
+{
+	check_silent("3ff7f1fd000 t f [m]\n", "3ff7f1fd000 t f m\n");
+}
+
 TEST(other_text_is_refused)
 {
 	assert_contains(read_text("demo 36864 0 - Live 0xffffffffc0a12000\n"), "syms: no line");
@@ -128,6 +133,7 @@ int main(void)
 		cmocka_unit_test(hidden_addresses_are_noticed),
 		cmocka_unit_test(pasting_changes_nothing),
 		cmocka_unit_test(cut_lines_are_skipped),
+		cmocka_unit_test(addresses_may_be_unpadded),
 		cmocka_unit_test(other_text_is_refused),
 		cmocka_unit_test(sorts_by_address_then_order),
 	};

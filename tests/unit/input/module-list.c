@@ -120,6 +120,16 @@ TEST(cut_address_gives_no_base)
 	assert_string_equal(read_text("m 1 0 - Live 0xc0a12000\n" LIB), LIB_READ);
 }
 
+TEST(unpadded_address_is_not_a_cut_one)
+{
+	check_silent("m 1 0 - Live 0x3ff7f1fd000\n", "m 3ff7f1fd000 1 live\n");
+	check_silent("m 1 0 - Live 0x10000\n", "m 10000 1 live\n");
+	check_silent("m 1 0 - Live 0x0\n", "m 0 1 live\n");
+	assert_contains(read_text("m 1 0 - Live 0xffffffffc000\n"), "8 or 16 digits");
+	assert_contains(read_text("m 1 0 - Live 0x000003ff7f000\n"), "8 or 16 digits");
+	assert_contains(read_text("m 1 0 - Live 0x7f000\n"), "8 or 16 digits");
+}
+
 TEST(damage_gets_one_warning)
 {
 	assert_string_equal(read_text(LIB "\nbad\nm x 0 - Live 0xffffffffc0000000\n" LIB " " DEMO
@@ -155,6 +165,7 @@ int main(void)
 		cmocka_unit_test(lsmod_is_explained),
 		cmocka_unit_test(other_text_is_refused),
 		cmocka_unit_test(cut_address_gives_no_base),
+		cmocka_unit_test(unpadded_address_is_not_a_cut_one),
 		cmocka_unit_test(damage_gets_one_warning),
 		cmocka_unit_test(module_has_one_base),
 		cmocka_unit_test(count_has_a_limit),
