@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* From the names and files on a command line to placed modules. */
+#include <unistd.h>
+
 #include "input/module-name.h"
 #include "machine/evidence.h"
 
@@ -7,7 +9,8 @@ static bool names_a_file(const char *name)
 {
 	struct module_name ignored;
 
-	return strchr(name, '/') || module_name_from_path(&ignored, name);
+	return strchr(name, '/') || module_name_from_path(&ignored, name) ||
+	       (strchr(name, '.') && access(name, F_OK) == 0);
 }
 
 /* A file stands for the loaded module of its name only if nothing speaks against that. */

@@ -146,3 +146,9 @@ without_addresses() {
 	ask 0 map section,start,basis --root old
 	rows ".text 0xffffffffc0000000 computed" ".data 0xffffffffc0001000 assumed"
 }
+
+@test "a file in the current folder may have any suffix" {
+	cp "$OLD_FILES/demo-lib.ko" saved.bak
+	ask 0 map module,section,start --root "$OLD" saved.bak
+	has "$output" "demo_lib .text 0xffffffffc0459000"
+}
