@@ -7,13 +7,7 @@
 
 #include "export/listing.h"
 #include "export/snapshot-parts.h"
-
-/* What layout/evidence.c reads. The rest may hold serial numbers, UUIDs or passwords. */
-static const char *const cpuinfo_keys[] = { "CPU implementer", "CPU part", "CPU revision",
-					    "facilities", NULL };
-static const char *const cmdline_keys[] = {
-	"nospectre_v2", "spectre_v2=", "mitigations=", "nobp=", "sysctl.vm.mem_profiling=", NULL,
-};
+#include "layout/evidence.h"
 
 static int put_text(struct snapshot *snapshot, const char *path, const struct buffer *text)
 {
@@ -131,9 +125,14 @@ static int save_sysfs(struct snapshot *snapshot)
 	return err;
 }
 
-/* Keeps the parts, between any of the @separators, that begin with one of the @keys. */
+static bool is_register(const char *line)
+{
+	return starts_with(line, "0x");
+}
+
+/* Keeps only the parts that the layout needs. The rest may hold serial numbers or passwords. */
 static int save_extract(struct snapshot *snapshot, const char *path, const char *separators,
-			const char *const *keys)
+			bool (*is_needed)(const char *part))
 {
 	SCOPED(buffer_release) struct buffer whole = {};
 	SCOPED(buffer_release) struct buffer kept = {};
@@ -145,9 +144,8 @@ static int save_extract(struct snapshot *snapshot, const char *path, const char 
 
 	/* What follows "--" is for init. */
 	for (const char *part; (part = strsep(&rest, separators)) && !streq(part, "--");)
-		for (const char *const *key = keys; *key; key++)
-			if (starts_with(part, *key))
-				buffer_printf(&kept, "%.*s%s", kept.length > 0, separators, part);
+		if (is_needed(part))
+			buffer_printf(&kept, "%.*s%s", kept.length > 0, separators, part);
 
 	/* Even with nothing left, the file shows that there was nothing. */
 	buffer_add_string(&kept, "\n");
@@ -161,9 +159,9 @@ static int save_hardware_and_options(struct snapshot *snapshot)
 
 	if (!err && notes.length)
 		err = put_text(snapshot, KERNEL_NOTES_PATH, &notes);
-	err = err ?: save_extract(snapshot, SYSFS_REVIDR, "\n", (const char *[]){ "0x", NULL });
-	err = err ?: save_extract(snapshot, "proc/cpuinfo", "\n", cpuinfo_keys);
-	return err ?: save_extract(snapshot, "proc/cmdline", " \t\n", cmdline_keys);
+	err = err ?: save_extract(snapshot, SYSFS_REVIDR, "\n", is_register);
+	err = err ?: save_extract(snapshot, "proc/cpuinfo", "\n", evidence_uses_cpu_line);
+	return err ?: save_extract(snapshot, "proc/cmdline", " \t\n", evidence_uses_parameter);
 }
 
 static int save_release(struct snapshot *snapshot)

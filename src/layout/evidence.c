@@ -10,6 +10,11 @@
 #define REVIDR_843419_FIXED 0x100
 #define FACILITY_ETOKEN 156
 
+#define KEY_IMPLEMENTER "CPU implementer"
+#define KEY_PART "CPU part"
+#define KEY_REVISION "CPU revision"
+#define KEY_FACILITIES "facilities"
+
 /* The text after "KEY : " if the line has that key, or NULL. */
 static const char *field(const char *line, const char *key)
 {
@@ -17,6 +22,12 @@ static const char *field(const char *line, const char *key)
 		return NULL;
 	line += strspn(line, " \t");
 	return *line == ':' ? line + 1 + strspn(line + 1, " \t") : NULL;
+}
+
+bool evidence_uses_cpu_line(const char *line)
+{
+	return field(line, KEY_IMPLEMENTER) || field(line, KEY_PART) || field(line, KEY_REVISION) ||
+	       field(line, KEY_FACILITIES);
 }
 
 static bool lists_number(const char *list, uint64_t wanted)
@@ -50,15 +61,15 @@ static enum belief has_erratum(const char *cpuinfo, const char *revidr)
 		scan_hex(&revidr, &fixes);
 
 	for (const char *line = cpuinfo; line; line = next_line(line)) {
-		read_hex(line, "CPU implementer", &implementer);
-		if (!read_hex(line, "CPU part", &part) || !implementer)
+		read_hex(line, KEY_IMPLEMENTER, &implementer);
+		if (!read_hex(line, KEY_PART, &part) || !implementer)
 			continue;
 
 		const char *next = next_line(line);
 		uint64_t revision = 0;
 
 		if (next)
-			read_hex(next, "CPU revision", &revision);
+			read_hex(next, KEY_REVISION, &revision);
 
 		bool is_a53 = implementer == ARM_LIMITED && part == CORTEX_A53;
 
@@ -76,7 +87,7 @@ static enum belief has_erratum(const char *cpuinfo, const char *revidr)
 static enum belief has_etokens(const char *cpuinfo)
 {
 	for (const char *line = cpuinfo; line; line = next_line(line)) {
-		const char *facilities = field(line, "facilities");
+		const char *facilities = field(line, KEY_FACILITIES);
 
 		if (facilities)
 			return lists_number(facilities, FACILITY_ETOKEN) ? YES : NO;
@@ -84,7 +95,8 @@ static enum belief has_etokens(const char *cpuinfo)
 	return LIKELY_NO;
 }
 
-static void read_parameter(const char *word, struct evidence *evidence)
+/* False for a word that has no bearing on the loader. */
+static bool read_parameter(const char *word, struct evidence *evidence)
 {
 	if (starts_with(word, "nospectre_v2") || starts_with(word, "spectre_v2=off"))
 		evidence->spectre_v2 = SETTING_OFF;
@@ -98,6 +110,16 @@ static void read_parameter(const char *word, struct evidence *evidence)
 		evidence->nobp = true;
 	else if (scan_literal(&word, "sysctl.vm.mem_profiling="))
 		evidence->alloc_profiling = starts_with(word, "never") ? SETTING_OFF : SETTING_ON;
+	else
+		return false;
+	return true;
+}
+
+bool evidence_uses_parameter(const char *word)
+{
+	struct evidence ignored = {};
+
+	return read_parameter(word, &ignored);
 }
 
 /* What follows "--" is for init. */

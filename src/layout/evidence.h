@@ -41,8 +41,7 @@ enum option {
 struct config {
 	uint32_t on; /* sets of options */
 	uint32_t off;
-	uint32_t
-		release; /* from the heading, with the stable number that vendors leave out; or 0 */
+	uint32_t release; /* from the heading, which has even a vendor's stable number; or 0 */
 	uint16_t machine; /* EM_386 for all of x86, and the like; or 0 */
 	uint32_t page_size; /* or 0 */
 	uint32_t cache_line; /* on arm; or 0 */
@@ -81,6 +80,10 @@ struct release release_parse(const char *text);
 struct release release_span(struct release built, struct release running);
 void config_digest(const char *text, struct config *config);
 void evidence_digest(const struct loader_evidence *texts, struct evidence *evidence);
+
+/* Whether the digest looks at a line of cpuinfo, or at a word of the command line. */
+bool evidence_uses_cpu_line(const char *line);
+bool evidence_uses_parameter(const char *word);
 
 /* Whether the configuration may be that of the kernel which a file was built for. */
 bool config_suits(const struct config *config, const struct object *object, struct release release);
