@@ -103,7 +103,9 @@ is one of:
 *gdb*
 	An *add-symbol-file* command for each module, for gdb's *source*. Freed
 	and unplaced sections are parked at unmapped addresses. gdb reads no
-	compressed module, so those are unpacked into *--output-dir*.
+	compressed module, so those are unpacked into *--output-dir*. It also gets
+	mended copies of files whose DWARF gdb would misplace; without the option
+	these give only their symbols, and a warning says so.
 
 *kallsyms*
 	For *perf report --kallsyms* _FILE_ *--symfs* _EMPTY_DIR_. The empty
@@ -217,7 +219,9 @@ both know. A file whose build ID differs from the loaded module's is not used.
 	made the recording, or else the kernel's release.
 
 *--output-dir* _DIR_
-	For *export*: where to put the files that go with the text.
+	For *export gdb* and *guestmount*: where to put their files. It is made if
+	it is missing, and no file in it is ever replaced. The other formats go
+	to standard output alone.
 
 *-h*, *--help*
 	Shows the help of the program or of a command.
@@ -437,8 +441,9 @@ Those of *resolve* follow, from *address* on.
 	It follows from the file and the base.
 
 *assumed*
-	It also depends on a kernel option or CPU that the inputs do not reveal.
-	The usual case was taken, and a message says how to settle it.
+	It also depends on something that the inputs do not reveal: a kernel
+	option, the CPU, or which build of the module was loaded. The usual case
+	was taken, and a message says how to settle it.
 
 A wrong answer that is *observed* or *computed* is a bug. Please report it with
 the output of *kmodmap verify*.
@@ -475,6 +480,8 @@ Whichever of these exist under the root are used:
 ```
 proc/{modules,kallsyms,cpuinfo,cmdline,sys/kernel/osrelease}
 sys/module/*/{sections,notes}
+sys/kernel/notes
+sys/devices/system/cpu/cpu0/regs/identification/revidr_el1
 [usr/]lib/modules/RELEASE
 usr/lib/debug
 boot/{config,System.map}-RELEASE

@@ -40,7 +40,7 @@ const struct command export_command = {
 	.description =
 		"Describes the modules to another tool; by default, all that are loaded.\n"
 		"FORMAT is one of:\n"
-		"  gdb           a script to source; compressed files go to --output-dir\n"
+		"  gdb           a script to source; most module files need --output-dir\n"
 		"  kallsyms      for perf --kallsyms and perf kvm --guestkallsyms\n"
 		"  proc-modules  for perf kvm --guestmodules\n"
 		"  guestmount    for perf kvm --guestmount; needs --output-dir and --guest=PID\n",
