@@ -4,6 +4,8 @@
 
 #include "export/listing.h"
 #include "export/snapshot-parts.h"
+#include "input/module-name.h"
+#include "locate/tree.h"
 #include "machine/recording.h"
 
 #define DEBUG_TREE "usr/lib/debug"
@@ -55,9 +57,44 @@ static const char *verdict_on(const struct module *module)
 	return module->file_absent ? MANIFEST_MISSING : MANIFEST_UNUSABLE;
 }
 
+/* What follows the root's modules tree in the file's path, if a search would find it there. */
+static const char *place_in_tree(const struct machine *machine, const struct module *module)
+{
+	const char *path = module->object->path;
+	struct module_name name;
+	struct tree tree;
+
+	tree_find(&tree, machine->settings->root, machine->tree);
+	if (!tree_holds(&tree, path) || !module_name_from_path(&name, path) ||
+	    !streq(name.text, module->name))
+		return NULL;
+
+	path += strlen(tree.path.text);
+	if (strlen(path) > NAME_MAX || strstr(path, "/.") || strstr(path, "//") ||
+	    starts_with(path, "/build/") || starts_with(path, "/source/"))
+		return NULL;
+	return path;
+}
+
+/* A file of the tree keeps its path, since perf and diagnose go by the one in a recording. */
+static void name_module_file(const struct snapshot *snapshot, const struct module *module,
+			     char *stem, size_t size)
+{
+	const char *place = place_in_tree(snapshot->machine, module);
+
+	if (!place) {
+		snprintf(stem, size, "lib/modules/%s/%s.ko", snapshot_tree(snapshot).text,
+			 file_name_for(module->name).text);
+		return;
+	}
+	snprintf(stem, size, "lib/modules/%s%s", snapshot_tree(snapshot).text, place);
+	if (!ends_with(stem, ".ko"))
+		*strrchr(stem, '.') = '\0';
+}
+
 static int save_module(struct snapshot *snapshot, struct module *module)
 {
-	char stem[2 * sizeof(struct file_name) + sizeof("lib/modules//.ko")];
+	char stem[sizeof(struct file_name) + NAME_MAX + sizeof("lib/modules//.ko")];
 
 	if (module->status != KMODMAP_STATUS_OK) {
 		snapshot_note(snapshot, verdict_on(module), module->name, module->reason);
@@ -68,8 +105,7 @@ static int save_module(struct snapshot *snapshot, struct module *module)
 	if (module->foreign)
 		snapshot_note(snapshot, MANIFEST_FOREIGN, module->name, NULL);
 
-	snprintf(stem, sizeof(stem), "lib/modules/%s/%s.ko", snapshot_tree(snapshot).text,
-		 file_name_for(module->name).text);
+	name_module_file(snapshot, module, stem, sizeof(stem));
 	return save_object(snapshot, module->object, stem) ?:
 							     save_debug_files(snapshot, module, stem);
 }

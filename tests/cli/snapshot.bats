@@ -157,8 +157,18 @@ saved_modules() {
 		serves_recording "$ROOTS/$name/perf/late.data" --root "$ROOTS/$name"
 		[[ $(saved_modules) == *demo_late.ko* ]]
 		serves_recording "$ROOTS/$name/perf/spin.data" --root "$ROOTS/$name"
-		[[ $(saved_modules) == demo.ko*' 'demo_lib.ko* ]]
+		[[ $(saved_modules) == demo-lib.ko*' 'demo.ko* ]]
 		run ! grep -r 'demo_late\|demo_init' saved/{proc,sys}
+	done
+}
+
+@test "files stay where a recording says they are, so diagnose gives the same answers" {
+	for name in "${ALL_ROOTS[@]}"; do
+		local diagnose=("$KMODMAP" diagnose --perf "$ROOTS/$name/perf/spin.data" -o "cause,section,affected")
+
+		"$KMODMAP" snapshot --root "$ROOTS/$name" "$name"
+		"${diagnose[@]}" --root "$ROOTS/$name" >before
+		"${diagnose[@]}" --root "$name" | diff before -
 	done
 }
 
