@@ -159,6 +159,16 @@ static int start_reading(struct machine *machine, struct error *error)
 	return MIN(result, 0);
 }
 
+/* Where addresses are hidden, perf lists no BPF programs either, and the image at 0 if at all. */
+static bool lists_an_address(const struct machine *machine)
+{
+	const struct recording *recording = machine->recording;
+	const struct perf_mapping *image = recording_image(recording);
+
+	return recording->modules.count ||
+	       (image ? image->reference_address : machine->generated.code.count);
+}
+
 int recording_open(struct machine *machine, struct error *error)
 {
 	struct recording *recording = calloc(1, sizeof(*recording));
@@ -171,8 +181,7 @@ int recording_open(struct machine *machine, struct error *error)
 		return err;
 	note_architecture(machine);
 	drop_shared_build_ids(recording);
-	machine->hidden = !recording->modules.count && !recording->image.reference_address &&
-			  !machine->settings->perf.guest;
+	machine->hidden = !lists_an_address(machine) && !machine->settings->perf.guest;
 
 	const char *release = perf_header(recording->reader)->release;
 

@@ -201,3 +201,11 @@ two_modules() {
 	rows no-base
 	has "$stderr" kptr_restrict
 }
+
+@test "a recording that lists only BPF programs is not taken for one with hidden addresses" {
+	mkdir root
+	new_recording perf.data 6.12.0 'bpf program c0147a2c 132' 'sample c0147b5d' 'sample c0147b5e'
+	ask 0 samples status --root root --perf perf.data
+	rows ok unmapped
+	same "$stderr" ""
+}
