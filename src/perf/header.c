@@ -101,9 +101,13 @@ static int read_feature(const struct stream *stream, unsigned int feature, uint6
 	SCOPED(unload) struct loaded_section entry = {};
 	SCOPED(unload) struct loaded_section content = { .cursor.overrun = true };
 	int err = load(stream, (struct section){ entry_offset, SECTION_SIZE }, &entry, error);
+	struct section section = take_section(&entry.cursor);
 
-	if (!err && !entry.cursor.overrun)
-		err = load(stream, take_section(&entry.cursor), &content, error);
+	if (entry.cursor.overrun ||
+	    add_saturating(section.offset, section.size) > stream->file.size)
+		metadata->features_cut_off = true;
+	else if (!err && metadata_wants_feature(feature))
+		err = load(stream, section, &content, error);
 	return err ? err : metadata_add_feature(metadata, feature, content.cursor, error);
 }
 
@@ -116,8 +120,7 @@ static int read_features(const struct stream *stream, uint64_t features, uint64_
 	for (unsigned int feature = 0; feature < 64 && !err; feature++) {
 		if (!(features >> feature & 1))
 			continue;
-		if (metadata_wants_feature(feature))
-			err = read_feature(stream, feature, offset, metadata, error);
+		err = read_feature(stream, feature, offset, metadata, error);
 		offset += SECTION_SIZE;
 	}
 	return err;

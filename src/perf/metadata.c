@@ -257,4 +257,7 @@ void metadata_report(const struct metadata *metadata, const struct log *log)
 	if (metadata->damaged_features)
 		log_warning(log, "%s: damaged or cut off in its header; going on without the %s",
 			    metadata->name, list.failed ? "parts concerned" : list.data);
+	else if (metadata->features_cut_off)
+		log_warning(log, "%s: the recording is cut off, but only after its last sample",
+			    metadata->name);
 }

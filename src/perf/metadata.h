@@ -16,6 +16,7 @@ struct metadata {
 	struct event_list events;
 	struct table build_ids; /* of the chosen kernel, by path */
 	uint32_t damaged_features; /* a bit for each */
+	bool features_cut_off; /* the file ends before some do, perhaps only ones of no use here */
 	struct arena arena;
 };
 

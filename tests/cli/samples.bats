@@ -209,3 +209,12 @@ two_modules() {
 	rows ok unmapped
 	same "$stderr" ""
 }
+
+@test "a recording that lacks only its last bytes yields every sample, and a warning" {
+	ask 0 samples time,address --root "$OLD" --perf "$OLD/perf/spin.data"
+	whole=$output
+	head -c -1 "$OLD/perf/spin.data" >cut.data
+	ask 0 samples time,address --root "$OLD" --perf cut.data
+	same "$output" "$whole"
+	has "$stderr" "cut.data: the recording is cut off"
+}
