@@ -339,7 +339,7 @@ terminal.
 	0 for the sampled address, 1 for its caller, and so on.
 
 *time*
-	In seconds, with nine decimals.
+	In seconds, with nine decimals. Missing if the event records none.
 
 *cpu*, *comm*, *pid*, *tid*
 	Where the sample was taken, and in which thread.

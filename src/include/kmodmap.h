@@ -176,7 +176,7 @@ int kmodmap_text_annotate(struct kmodmap_text *text, unsigned int flags, const c
 
 /* Valid until the next sample. @comm and @event last as long as the context. */
 struct kmodmap_sample {
-	uint64_t time; /* nanoseconds */
+	uint64_t time; /* nanoseconds, or KMODMAP_UNKNOWN */
 	uint64_t period; /* 1 if the recording does not say */
 	const char *comm;
 	const char *event;

@@ -71,7 +71,7 @@ static int decode_sample(struct decoder *decoder, const struct raw_record *recor
 	decoder->queued_samples++;
 	enqueue(decoder,
 		(size_t)(sample->frames + sample->frame_count - item->tail) * sizeof(uint64_t),
-		event->sample_type & SAMPLE_TIME ? sample->time : *latest, latest);
+		sample->time, latest);
 	return 0;
 }
 

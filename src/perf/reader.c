@@ -127,9 +127,10 @@ static int name_sample(struct perf_reader *reader, struct item *item)
 {
 	struct kmodmap_sample *sample = &item->record.sample;
 
-	if (reader->overflowed && sample->time < reader->last_sample_time)
-		reader->disordered = true;
-	reader->last_sample_time = sample->time;
+	if (sample->time != KMODMAP_UNKNOWN) {
+		reader->disordered |= reader->overflowed && sample->time < reader->last_sample_time;
+		reader->last_sample_time = sample->time;
+	}
 	sample->event = reader->metadata.events.all.items[item->event].name;
 	return threads_name(&reader->threads, sample->tid, &sample->comm);
 }

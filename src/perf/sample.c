@@ -74,7 +74,7 @@ bool sample_parse(const struct raw_record *record, const struct event *event, en
 
 	sample->pid = type & SAMPLE_TID ? (int32_t)cursor_u32(&body) : -1;
 	sample->tid = type & SAMPLE_TID ? (int32_t)cursor_u32(&body) : -1;
-	sample->time = type & SAMPLE_TIME ? cursor_u64(&body) : 0;
+	sample->time = type & SAMPLE_TIME ? cursor_u64(&body) : KMODMAP_UNKNOWN;
 	skip_field(&body, type & SAMPLE_ADDR);
 	skip_field(&body, type & SAMPLE_ID);
 	skip_field(&body, type & SAMPLE_STREAM_ID);

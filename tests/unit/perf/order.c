@@ -32,7 +32,7 @@ static void without_times_the_file_decides(void **state)
 	SAMPLE(writer, .pid = 1, .ip = 0x2);
 	writer_comm(writer, 0, 1, "new");
 	SAMPLE(writer, .pid = 1, .ip = 0x1);
-	playback_expect(*state, writer, "0 old e: 2\n0 new e: 1\n", "");
+	playback_expect(*state, writer, "- old e: 2\n- new e: 1\n", "");
 }
 
 /* Expects the times 1 to @count, and returns how much had been read when the first came out. */

@@ -56,7 +56,11 @@ int playback_open(struct playback *playback)
 
 static void describe_sample(struct buffer *text, const struct kmodmap_sample *sample)
 {
-	buffer_printf(text, "%" PRIu64 " %s %s:", sample->time, sample->comm, sample->event);
+	if (sample->time == KMODMAP_UNKNOWN)
+		buffer_add_string(text, "-");
+	else
+		buffer_printf(text, "%" PRIu64, sample->time);
+	buffer_printf(text, " %s %s:", sample->comm, sample->event);
 	for (uint32_t i = 0; i < sample->frame_count; i++)
 		buffer_printf(text, " %" PRIx64, sample->frames[i]);
 }
