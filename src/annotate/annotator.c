@@ -68,6 +68,12 @@ static unsigned int lookup_flags(const struct annotator *annotator, const struct
 	       (token->returning ? KMODMAP_RETURN_ADDRESS : 0);
 }
 
+/* Of all addresses in a text, only that of a fault may be a module's data. */
+static unsigned int address_flags(const struct annotator *annotator, const struct token *token)
+{
+	return lookup_flags(annotator, token) | (token->kind == TOKEN_FAULT ? 0 : KMODMAP_EXECUTED);
+}
+
 static void add_source(struct annotator *annotator, const struct token *token,
 		       const struct spot *spot)
 {
@@ -93,16 +99,14 @@ static void demangle_in_place(struct annotator *annotator, const struct token *t
 static int annotate_address(struct annotator *annotator, const struct token *token)
 {
 	struct boots *boots = &annotator->boots;
-	unsigned int flags = lookup_flags(annotator, token);
+	unsigned int flags = address_flags(annotator, token);
 	const struct spot *spot;
 	int err = token->kind == TOKEN_MAP_OFFSET ?
 			  perf_resolve_map_offset(boots, token, flags, &spot) :
 			  boots_resolve(boots, token->address, flags, &spot);
 
-	if (err || !spot)
+	if (err || !spot || (token->kind == TOKEN_FAULT && !spot_is_in_module(spot)))
 		return err;
-	if (token->kind == TOKEN_FAULT ? !spot_is_in_module(spot) : token->returning && !spot->code)
-		return 0;
 	copy_up_to(annotator, token->end);
 	spell_kernel_frame(&annotator->speller, spot);
 	add_source(annotator, token, spot);
@@ -160,13 +164,14 @@ static int check_perf_name(struct annotator *annotator, const struct token *toke
 			   const struct spot **spot, bool *right)
 {
 	struct boots *boots = &annotator->boots;
-	unsigned int flags = lookup_flags(annotator, token);
+	unsigned int flags = address_flags(annotator, token);
 	int err = perf_name_is_right(boots->machine, token, *spot, right);
 
 	if (err || *right || !token->returning)
 		return err;
 
-	err = boots_resolve(boots, token->address, flags & SOURCE_FLAGS, spot);
+	err = boots_resolve(boots, token->address, flags & ~(unsigned int)KMODMAP_RETURN_ADDRESS,
+			    spot);
 	if (!err && *spot)
 		err = perf_name_is_right(boots->machine, token, *spot, right);
 	return err || *right ? err : boots_resolve(boots, token->address, flags, spot);
@@ -182,10 +187,7 @@ static int annotate_perf_frame(struct annotator *annotator, const struct token *
 
 	if (unknown || (token->name && (may_mend || wants_source(annotator, token))))
 		err = boots_resolve(&annotator->boots, token->address,
-				    lookup_flags(annotator, token), &spot);
-	/* Data is no frame: its memory once held init code, say. */
-	if (spot && !spot->code)
-		spot = NULL;
+				    address_flags(annotator, token), &spot);
 
 	/* perf names the image soundly, and knows better which BPF code was there at the time. */
 	may_mend = may_mend && spot && spot_is_in_module(spot);

@@ -238,3 +238,13 @@ RIP: 0010:demo_warn+0xf/0x16 [demo]{{ at /usr/src/demo/demo-main.c:82}}/CR2: 0
 RIP: 0010:demo_warn+0xf/0x16 [demo]17 more
 END
 }
+
+@test "only a faulting address is named as a module's data" {
+	quietly_rewrites <<'END'
+BUG: unable to handle page fault for address: ffffffffc0463011{{ demo_seed+0x1/0x8 [demo]}}
+ ? 0xffffffffc0463011
+modprobe-90  [000] ....  812.345678: 0xffffffffc0463011 <-do_one_initcall
+     3.10%  sh  [unknown]  [k] 0xffffffffc0463011
+	ffffffffc0463011 [unknown] ([demo])
+END
+}
