@@ -193,6 +193,10 @@ static void print_for_people(const struct view *view)
 					   " would leave [unknown] or misname ");
 	print_share(view, view->diagnosis->affected);
 	text_add(&output, ".\n");
+	if (findings[0])
+		text_add(&output,
+			 "That is perf working from the module files. With the same boot's "
+			 "kallsyms it may do better.\n");
 
 	view->rows->indent = 2;
 	if (!view->recorded)

@@ -90,7 +90,7 @@ perf_faults() {
 		row outside-mapping unknown demo .text.unlikely 1 0
 	)"
 	run -0 "$KMODMAP" diagnose --root "$ROOT" --perf perf.data
-	[[ $output == *"it in 2 of 3 samples"* ]]
+	[[ $output == *"it in 2 of 3 samples"* && ${lines[1]} == *"from the module files"* ]]
 }
 
 @test "with no recording it counts functions, and perf 6.9 gains the section after .text" {
