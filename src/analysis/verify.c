@@ -149,6 +149,18 @@ static int compare_module(struct verification *verification, const struct module
 	return err;
 }
 
+/* A file from elsewhere is not of the root's release. Returns NULL if nothing names its own. */
+static const char *release_of(struct verification *verification, const struct module *module)
+{
+	const struct machine *machine = verification->machine;
+	const char *vermagic = object_modinfo(module->object, "vermagic");
+
+	if (machine->release || !module->foreign)
+		return machine->tree;
+	return vermagic ? arena_strndup(verification->arena, vermagic, strcspn(vermagic, " ")) :
+			  NULL;
+}
+
 static int describe_kernel(struct verification *verification)
 {
 	SCOPED(buffer_release) struct buffer traits = {};
@@ -161,7 +173,7 @@ static int describe_kernel(struct verification *verification)
 
 	if (err)
 		return err;
-	verdict->release = machine->tree;
+	verdict->release = release_of(verification, example);
 	verdict->architecture = system_machine_name(example->object->machine) ?:
 					arena_printf(verification->arena, "ELF machine %u",
 						     example->object->machine);

@@ -62,3 +62,8 @@ load inputs
 	run -0 "$KMODMAP" verify --root root
 	has "$output" demo_late "3 compared, 1 skipped"
 }
+
+@test "the report on saved files names their release, not the running one" {
+	run -0 "$KMODMAP" verify --kallsyms "$OLD/proc/kallsyms" --module-dir "$OLD_FILES"
+	has "$output" "Release:      $OLD_RELEASE"
+}
