@@ -7,7 +7,11 @@
 #include "base/log.h"
 #include "input/lines.h"
 
-enum module_life { MODULE_LIVE, MODULE_LOADING, MODULE_UNLOADING };
+enum module_life {
+	MODULE_LIVE,
+	MODULE_LOADING,
+	MODULE_UNLOADING
+};
 
 struct listed_module {
 	const char *name; /* with underscores */

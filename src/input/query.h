@@ -11,7 +11,11 @@
 #define SYMBOL_NAME_SIZE 1024
 
 struct query {
-	enum { QUERY_ADDRESS, QUERY_SYMBOL, QUERY_MODULE_OFFSET } kind;
+	enum {
+		QUERY_ADDRESS,
+		QUERY_SYMBOL,
+		QUERY_MODULE_OFFSET
+	} kind;
 	uint64_t value; /* the address or the offset */
 	uint64_t size; /* the /SIZE of a symbol; 0 if there is none */
 	struct build_id build_id; /* as in "[module ID]" */
