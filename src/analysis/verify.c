@@ -150,15 +150,11 @@ static int compare_module(struct verification *verification, const struct module
 }
 
 /* A file from elsewhere is not of the root's release. Returns NULL if nothing names its own. */
-static const char *release_of(struct verification *verification, const struct module *module)
+static const char *built_release(struct arena *arena, const struct object *object)
 {
-	const struct machine *machine = verification->machine;
-	const char *vermagic = object_modinfo(module->object, "vermagic");
+	const char *vermagic = object_modinfo(object, "vermagic");
 
-	if (machine->release || !module->foreign)
-		return machine->tree;
-	return vermagic ? arena_strndup(verification->arena, vermagic, strcspn(vermagic, " ")) :
-			  NULL;
+	return vermagic ? arena_strndup(arena, vermagic, strcspn(vermagic, " ")) : NULL;
 }
 
 static int describe_kernel(struct verification *verification)
@@ -173,7 +169,9 @@ static int describe_kernel(struct verification *verification)
 
 	if (err)
 		return err;
-	verdict->release = release_of(verification, example);
+	verdict->release = machine->tree;
+	if (!machine->release && example->foreign)
+		verdict->release = built_release(verification->arena, request.object);
 	verdict->architecture = system_machine_name(example->object->machine) ?:
 					arena_printf(verification->arena, "ELF machine %u",
 						     example->object->machine);
@@ -220,7 +218,7 @@ int verify_layout(struct machine *machine, struct arena *arena, const struct kmo
 	}
 	if (err)
 		return err;
-	if (!verdict->sections_compared)
+	if (!verification.example || !verdict->sections_compared)
 		return fail(error, ENODATA,
 			    "nothing to compare: that takes a module's file, and its addresses in "
 			    "sys/module or kallsyms, which only root can read");
