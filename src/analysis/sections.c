@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "analysis/sections.h"
 
-bool section_shares_text(const struct module *module, uint32_t section, uint32_t text)
+/* Whether address minus file offset is the same for a section as for section @text. */
+static bool section_shares_text(const struct module *module, uint32_t section, uint32_t text)
 {
 	const struct placement *ours = &module->layout.sections[section];
 	const struct placement *theirs = &module->layout.sections[text];

@@ -7,6 +7,3 @@
 /* As kmodmap_sections(). The list and its rows live in @arena. */
 int sections_list(struct machine *machine, const char *const *names, struct arena *arena,
 		  const struct kmodmap_section *const **ret, struct error *error);
-
-/* Whether address minus file offset is the same for a section as for section @text. */
-bool section_shares_text(const struct module *module, uint32_t section, uint32_t text);

@@ -17,19 +17,6 @@ static bool is_path_char(char c)
 	return is_printable(c) && c != ' ';
 }
 
-static void add_escaped(struct buffer *out, const char *text, bool (*is_plain)(char c))
-{
-	while (*text) {
-		const char *plain = text;
-
-		while (is_plain(*text))
-			text++;
-		buffer_add(out, plain, (size_t)(text - plain));
-		if (*text)
-			buffer_printf(out, "\\x%02x", (unsigned char)*text++);
-	}
-}
-
 /* This runs for every frame, and formatted output would take most of the time. */
 static void add_hex(struct buffer *out, char sign, uint64_t value)
 {
@@ -53,9 +40,9 @@ void spell_name(struct speller *speller, const char *name)
 	if (speller->demangles && demangle(&speller->demangler, &readable))
 		speller->out.failed = true;
 	if (readable != name && !streq(readable, name))
-		add_escaped(&speller->out, readable, is_printable);
+		buffer_add_escaped(&speller->out, readable, is_printable);
 	else
-		add_escaped(&speller->out, name, is_name_char);
+		buffer_add_escaped(&speller->out, name, is_name_char);
 }
 
 void spell_perf_frame(struct speller *speller, const struct spot *spot)
@@ -76,7 +63,7 @@ void spell_kernel_frame(struct speller *speller, const struct spot *spot)
 	if (streq(spot->answer.module, KERNEL_IMAGE_NAME))
 		return;
 	buffer_add_string(out, " [");
-	add_escaped(out, spot->answer.module, is_name_char);
+	buffer_add_escaped(out, spot->answer.module, is_name_char);
 	buffer_add_string(out, "]");
 }
 
@@ -89,7 +76,7 @@ void spell_source(struct speller *speller, const struct kmodmap_source *source)
 
 	for (const struct kmodmap_source *level = source; level; level = level->caller) {
 		buffer_add_string(out, level == source ? " at " : ", inlined at ");
-		add_escaped(out, level->file ?: "?", is_path_char);
+		buffer_add_escaped(out, level->file ?: "?", is_path_char);
 		buffer_printf(out, ":%" PRIu32, level->line);
 		if (level->function) {
 			buffer_add_string(out, " in ");

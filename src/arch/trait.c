@@ -64,6 +64,20 @@ uint32_t trial_ask(struct trial *trial, enum trait trait)
 	return traits[trait].values[trial->choice[trait]];
 }
 
+/* The set of traits whose choice goes against the evidence. */
+static uint32_t trial_overruled(const struct trial *trial)
+{
+	uint32_t set = 0;
+
+	for (unsigned int i = 0; i < trial->depth; i++) {
+		enum trait trait = trial->order[i];
+
+		if (!(trial->known[trait].possible & BIT(trial->choice[trait])))
+			set |= BIT(trait);
+	}
+	return set;
+}
+
 /* The usual choice comes first, then the others in order. After the last it is usual again. */
 static bool next_choice(struct trial *trial, enum trait trait)
 {
@@ -93,19 +107,6 @@ bool trial_next(struct trial *trial)
 		trial->asked &= ~BIT(trait);
 	}
 	return false;
-}
-
-uint32_t trial_overruled(const struct trial *trial)
-{
-	uint32_t set = 0;
-
-	for (unsigned int i = 0; i < trial->depth; i++) {
-		enum trait trait = trial->order[i];
-
-		if (!(trial->known[trait].possible & BIT(trial->choice[trait])))
-			set |= BIT(trait);
-	}
-	return set;
 }
 
 uint32_t trial_difference(const struct trial *a, const struct trial *b)

@@ -79,8 +79,5 @@ uint32_t trial_ask(struct trial *trial, enum trait trait);
 /* Moves to the next combination; false if there is none. */
 bool trial_next(struct trial *trial);
 
-/* The set of traits whose choice goes against the evidence. */
-uint32_t trial_overruled(const struct trial *trial);
-
 /* The set of traits in which two combinations differ. */
 uint32_t trial_difference(const struct trial *a, const struct trial *b);

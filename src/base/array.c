@@ -19,3 +19,8 @@ bool array_grow(void *items_pointer, size_t *capacity, size_t wanted, size_t ite
 	*capacity = grown;
 	return true;
 }
+
+int compare_strings(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}

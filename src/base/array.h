@@ -59,3 +59,6 @@ static inline void array_release(void *array)
 
 /* Strings that the array does not own. */
 typedef ARRAY(const char *) string_array;
+
+/* For array_sort() of a string_array. */
+int compare_strings(const void *a, const void *b);

@@ -50,6 +50,27 @@ void buffer_printf(struct buffer *buffer, const char *format, ...)
 	buffer->length += (size_t)length;
 }
 
+/* Terminals obey U+0080 to U+009F too. */
+static bool is_utf8_control(const char *at)
+{
+	return (unsigned char)at[0] == 0xc2 && ((unsigned char)at[1] & 0xe0) == 0x80;
+}
+
+void buffer_add_escaped(struct buffer *buffer, const char *text, bool (*is_plain)(char c))
+{
+	while (*text) {
+		const char *plain = text;
+
+		while (*text && is_plain(*text) && !is_utf8_control(text))
+			text++;
+		buffer_add(buffer, plain, (size_t)(text - plain));
+		if (is_utf8_control(text))
+			buffer_printf(buffer, "\\x%02x", (unsigned char)*text++);
+		if (*text)
+			buffer_printf(buffer, "\\x%02x", (unsigned char)*text++);
+	}
+}
+
 void buffer_clear(struct buffer *buffer)
 {
 	buffer->length = 0;

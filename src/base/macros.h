@@ -21,3 +21,6 @@ static inline uint64_t round_up(uint64_t value, uint64_t multiple)
 {
 	return value % multiple ? add_saturating(value, multiple - value % multiple) : value;
 }
+
+/* Of any architecture, so every module base is a multiple of it. */
+#define SMALLEST_PAGE 4096

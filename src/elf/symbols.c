@@ -142,7 +142,6 @@ static void measure(struct symbol *first, const struct symbol *stop, uint64_t se
 			first->size = size ?: MIN(end, next_start) - first->offset;
 			first->end = end;
 			first->outer = size || !outer ? outer : outer->outer;
-			first->bounded = size || outer;
 		}
 	}
 }

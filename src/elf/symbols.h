@@ -14,7 +14,6 @@ struct symbol {
 	const struct symbol *namesake; /* see symbols_named() */
 	uint32_t section;
 	uint32_t index; /* in the file's symbol table */
-	bool bounded; /* @end comes from a size, its own or that of a function around it */
 	bool descriptor; /* ppc64 ELFv1: the entry in .opd, and not the code */
 };
 

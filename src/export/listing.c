@@ -7,37 +7,24 @@
 #define DIGITS_32BIT 8
 #define DIGITS_64BIT 16
 
-/* How many bytes of a control character begin at @at. Terminals also obey those of UTF-8. */
-static size_t control_length(const unsigned char *at)
+static bool is_phrase_char(char c)
 {
-	if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0)
-		return 2;
-	return at[0] < ' ' || at[0] == 0x7f;
+	return (unsigned char)c >= ' ' && c != 0x7f;
 }
 
-static void add_escaped(struct buffer *text, const char *raw, bool is_word)
+static bool is_word_char(char c)
 {
-	const unsigned char *at = (const unsigned char *)raw;
-
-	while (*at) {
-		const unsigned char *start = at;
-
-		while (!control_length(at) && !(is_word && (*at == ' ' || *at > '~')))
-			at++;
-		buffer_add(text, start, (size_t)(at - start));
-		for (size_t left = *at ? MAX(control_length(at), 1) : 0; left; left--)
-			buffer_printf(text, "\\x%02x", *at++);
-	}
+	return c > ' ' && c <= '~';
 }
 
 void add_phrase(struct buffer *text, const char *phrase)
 {
-	add_escaped(text, phrase, false);
+	buffer_add_escaped(text, phrase, is_phrase_char);
 }
 
 void add_word(struct buffer *text, const char *word)
 {
-	add_escaped(text, word, true);
+	buffer_add_escaped(text, word, is_word_char);
 }
 
 static uint64_t highest_address(const struct kallsyms *table)
@@ -66,10 +53,8 @@ int address_digits(const struct machine *machine)
 
 void add_kallsyms_line(struct buffer *text, int digits, const struct kallsym *symbol)
 {
-	bool printable = symbol->type > ' ' && symbol->type <= '~';
-
 	buffer_printf(text, "%0*" PRIx64 " %c ", digits, symbol->address,
-		      printable ? symbol->type : '?');
+		      is_word_char(symbol->type) ? symbol->type : '?');
 	add_word(text, symbol->name);
 	if (symbol->owner) {
 		buffer_add_string(text, "\t[");

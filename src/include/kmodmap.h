@@ -57,7 +57,7 @@ const char *kmodmap_error(const struct kmodmap *map);
 /* ---- The mapping table ---- */
 
 enum kmodmap_basis {
-	KMODMAP_BASIS_NONE,
+	KMODMAP_BASIS_NONE, /* there is no answer to rest on anything */
 	KMODMAP_BASIS_OBSERVED, /* the kernel said so */
 	KMODMAP_BASIS_COMPUTED, /* follows from the file and the base */
 	KMODMAP_BASIS_ASSUMED, /* also rests on something that the inputs do not reveal */

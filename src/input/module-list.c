@@ -8,7 +8,6 @@
 #include "input/pasted.h"
 
 #define LINE_FORM "\"NAME SIZE COUNT USERS STATE ADDRESS\""
-#define SMALLEST_PAGE 4096
 
 /* The kernel pads an address to the width of a pointer. */
 enum {

@@ -4,8 +4,6 @@
 
 #include "base/text.h"
 
-#define SMALLEST_PAGE 4096
-
 /* The kernel's walks over the section headers, in order, and then what none of them places. */
 enum pass {
 	PASS_TEXT,

@@ -63,22 +63,22 @@ static enum verdict judge(const struct object *object, const struct wanted_modul
 }
 
 int candidate_try(const struct candidate *candidate, const struct wanted_module *wanted,
-		  const struct finder_places *places, struct trial *trial)
+		  const struct finder_places *places, struct judgement *judgement)
 {
 	bool release_counts = places->release_is_known && !candidate->in_tree;
 	AUTO(object_free) struct object *object = NULL;
-	int err = candidate->fault ? fail(&trial->cause, candidate->fault, "%s: %s",
+	int err = candidate->fault ? fail(&judgement->cause, candidate->fault, "%s: %s",
 					  candidate->path, strerror(candidate->fault)) :
-				     object_open(candidate->path, &object, &trial->cause);
+				     object_open(candidate->path, &object, &judgement->cause);
 
-	trial->object = NULL;
+	judgement->object = NULL;
 	if (!object) {
-		trial->verdict = err == -ENOENT ? VERDICT_MISSING : VERDICT_UNUSABLE;
+		judgement->verdict = err == -ENOENT ? VERDICT_MISSING : VERDICT_UNUSABLE;
 		return err == -ENOMEM ? err : 0;
 	}
-	trial->verdict = judge(object, wanted, release_counts ? places->release : NULL,
-			       &trial->cause);
-	if (trial->verdict >= VERDICT_PLAUSIBLE)
-		trial->object = TAKE(object);
+	judgement->verdict = judge(object, wanted, release_counts ? places->release : NULL,
+				   &judgement->cause);
+	if (judgement->verdict >= VERDICT_PLAUSIBLE)
+		judgement->object = TAKE(object);
 	return 0;
 }

@@ -21,7 +21,7 @@ enum verdict {
 	VERDICT_CONFIRMED, /* by its build ID */
 };
 
-struct trial {
+struct judgement {
 	enum verdict verdict;
 	struct object *object; /* from VERDICT_PLAUSIBLE on. The caller frees it */
 	struct error cause; /* otherwise: the file and what is wrong with it */
@@ -29,4 +29,4 @@ struct trial {
 
 /* Opens and judges a file. Safe on any thread. Returns 0 or -ENOMEM. */
 int candidate_try(const struct candidate *candidate, const struct wanted_module *wanted,
-		  const struct finder_places *places, struct trial *trial);
+		  const struct finder_places *places, struct judgement *judgement);

@@ -72,17 +72,17 @@ static bool is_same_build(const struct object *a, const struct object *b)
 		memcmp(a->image.data, b->image.data, a->image.size) == 0);
 }
 
-static void weigh(struct search *search, struct trial *trial)
+static void weigh(struct search *search, struct judgement *judgement)
 {
-	AUTO(object_free) struct object *object = trial->object;
+	AUTO(object_free) struct object *object = judgement->object;
 	struct found_module *found = search->found;
 
-	if (trial->verdict > search->best) {
-		search->best = trial->verdict;
+	if (judgement->verdict > search->best) {
+		search->best = judgement->verdict;
 		object_free(found->object);
 		found->object = TAKE(object);
 		found->one_of_several = false;
-		found->reason = found->object ? (struct error){} : trial->cause;
+		found->reason = found->object ? (struct error){} : judgement->cause;
 	} else if (object && !is_same_build(found->object, object)) {
 		found->one_of_several = true;
 		error_set(
@@ -97,11 +97,11 @@ static void try_next(void *data, size_t index)
 	const struct round *round = data;
 	struct search *search = round->searches.items[index];
 	const struct candidate *candidate = &search->trail.candidates.items[search->tried++];
-	struct trial trial;
+	struct judgement judgement;
 
-	search->err = candidate_try(candidate, search->trail.wanted, round->places, &trial);
+	search->err = candidate_try(candidate, search->trail.wanted, round->places, &judgement);
 	if (!search->err)
-		weigh(search, &trial);
+		weigh(search, &judgement);
 }
 
 static int run_rounds(struct finder *finder, struct search *searches, size_t count)

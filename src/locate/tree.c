@@ -43,11 +43,6 @@ int tree_follow(const struct tree *tree, const char *directory, const char *name
 	return candidate->path ? 0 : -ENOMEM;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-	return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 int finder_list_releases(const char *root, struct arena *arena, string_array *releases)
 {
 	SCOPED(array_release) string_array names = {};
@@ -58,7 +53,7 @@ int finder_list_releases(const char *root, struct arena *arena, string_array *re
 		if (root_resolve(root, &home, "%s", homes[i]) == 0 &&
 		    list_directory(home.text, arena, &names) == -ENOMEM)
 			return -ENOMEM;
-	array_sort(&names, compare_names);
+	array_sort(&names, compare_strings);
 
 	array_for_each(name, &names) {
 		if (name > names.items && streq(name[-1], *name))

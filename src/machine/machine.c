@@ -24,7 +24,7 @@ int machine_open(const struct settings *settings, struct machine **ret, struct e
 	return err;
 }
 
-void module_free(struct module *module)
+static void module_free(struct module *module)
 {
 	source_index_free(module->source);
 	object_free(module->debug_file);

@@ -14,7 +14,6 @@
 #include "target/snapshot-format.h"
 
 #define KERNEL_IMAGE_NAME "vmlinux"
-#define SMALLEST_PAGE 4096
 
 #define HIDDEN_ADDRESSES                                                                     \
 	"the kernel hides its addresses; run as root, or set kernel.kptr_restrict to 0 and " \
@@ -139,9 +138,6 @@ int machine_read_image(struct machine *machine, struct error *error);
 
 /* Whether the regions of a module are separate allocations, or may be. */
 bool machine_splits_modules(const struct machine *machine);
-
-/* Whether the configuration is known and sets an option, named without its CONFIG_. */
-bool machine_has_option(const struct machine *machine, const char *option);
 
 /* Warns of what assumed answers rest on, unless the user has heard it. */
 void machine_tell_doubts(struct machine *machine, const struct module *module, uint32_t doubts);

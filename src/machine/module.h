@@ -120,5 +120,3 @@ int module_shared_debug_file(struct machine *machine, const struct module *modul
 
 /* Warns, once, of the module's reason or suspicion, if it has one. */
 void module_complain(struct machine *machine, struct module *module);
-
-void module_free(struct module *module);

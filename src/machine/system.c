@@ -48,7 +48,8 @@ const char *system_machine_name(uint16_t elf_machine)
 	return NULL;
 }
 
-bool machine_has_option(const struct machine *machine, const char *option)
+/* Whether the configuration is known and sets an option, named without its CONFIG_. */
+static bool machine_has_option(const struct machine *machine, const char *option)
 {
 	char line[128];
 

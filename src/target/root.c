@@ -122,11 +122,6 @@ int root_read(const char *root, struct buffer *contents, const char *format, ...
 	return err == -ENOMEM ? err : 0;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-	return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 int list_directory(const char *path, struct arena *arena, string_array *names)
 {
 	DIR *directory = opendir(path);
@@ -144,6 +139,6 @@ int list_directory(const char *path, struct arena *arena, string_array *names)
 		err = name ? array_push(names, name) : -ENOMEM;
 	}
 	closedir(directory);
-	array_sort(names, compare_names);
+	array_sort(names, compare_strings);
 	return err;
 }
