@@ -48,13 +48,14 @@ static int check_fit(struct machine *machine, struct module *module)
 {
 	const struct layout *layout = &module->layout;
 	uint64_t text_size = layout->region_size[KMODMAP_REGION_TEXT];
+	bool same_build = build_id_matches(&module->build_id, &module->object->build_id);
 	uint64_t next_base = UINT64_MAX;
 
+	/* Only a warning: the kernel may as well have a loader that is not known. */
 	if (layout->contradicted)
-		log_warning(machine->log, "%s: its observed addresses fit no known layout of %s",
-			    module->name, module->object->path);
-	if (layout->contradicted && module->sysfs.count)
-		return module_suspect(machine, module, "does not fit the addresses in sysfs");
+		log_warning(machine->log, "%s: its observed addresses fit no known layout of %s%s",
+			    module->name, module->object->path,
+			    same_build ? "" : ", which may be another build");
 	if (module->resized)
 		return module_suspect(machine, module,
 				      "is of a system where the module has another size");

@@ -109,11 +109,9 @@ IN_DEMO_LIB=ffffffffc0459044
 
 	mkdir -p root/sys/module/m/sections
 	echo 0xffffffffc0000000 >root/sys/module/m/sections/.text
-	for case in 20:observed 30:assumed; do
-		echo "0xffffffffc00000${case%:*}" >root/sys/module/m/sections/.exit.text
-		ask 0 resolve basis --root root ffffffffc0000014
-		rows "${case#*:}"
-	done
+	echo 0xffffffffc0000020 >root/sys/module/m/sections/.exit.text
+	ask 0 resolve basis --root root ffffffffc0000014
+	rows observed
 }
 
 @test "a damaged, foreign or missing file costs only its own answers" {
@@ -186,4 +184,16 @@ IN_DEMO_LIB=ffffffffc0459044
 	has "$stderr" --release "$OLD_RELEASE"
 	ask 0 resolve symbol --root root --release "$OLD_RELEASE" "$OLD_SPIN"
 	rows demo_spin
+}
+
+@test "sysfs wins over a layout that it contradicts, with one warning" {
+	new_root root 6.12.0 'm 4096 0 - Live 0xffffffffc0000000'
+	new_module $TREE/m.ko 'section .text code 20' 'function f 0 20' 'section .exit.text code 10'
+	mkdir -p root/sys/module/m/sections
+	echo 0xffffffffc0000000 >root/sys/module/m/sections/.text
+	echo 0xffffffffc0000030 >root/sys/module/m/sections/.exit.text
+	ask 0 resolve symbol,basis --root root ffffffffc0000014
+	rows "f observed"
+	has "$stderr" "fit no known layout" "m.ko, which may be another build"
+	same "$(wc -l <<<"$stderr")" 1
 }
