@@ -8,11 +8,17 @@ const struct loader *module_loader(const struct machine *machine, const struct m
 	return module->foreign ? machine->bare_loader : machine->loader;
 }
 
+/* The running system says nothing about a file once it has been set aside. */
+static const char *likely_release(const struct machine *machine)
+{
+	return machine->release ?: streq(machine->settings->root, "/") ? NULL : machine->tree;
+}
+
 struct layout_request module_request(const struct machine *machine, const struct module *module)
 {
 	return (struct layout_request){
 		.object = module->object,
-		.release = machine->tree,
+		.release = likely_release(machine),
 		.base = module->base_may_be_text ? 0 : module->base,
 		.observed = module->observed,
 		.release_is_sure = module->foreign ? machine->settings->release : machine->release,

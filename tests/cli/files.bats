@@ -197,3 +197,12 @@ IN_DEMO_LIB=ffffffffc0459044
 	has "$stderr" "fit no known layout" "m.ko, which may be another build"
 	same "$(wc -l <<<"$stderr")" 1
 }
+
+@test "a file with no vermagic does not take the release of a host that was set aside" {
+	printf '%s\n' 'section .text code 20' 'section __jump_table data 10' 'modinfo name m' |
+		"$BUILD/tests/tools/make-module" m.ko x86_64
+	ask 0 map section,basis --load m.ko@ffffffffc0000000
+	rows ".text computed" "__jump_table assumed"
+	ask 0 map section,basis --load m.ko@ffffffffc0000000 --release 6.12.0
+	rows ".text computed" "__jump_table computed"
+}
