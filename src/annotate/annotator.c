@@ -105,6 +105,8 @@ static int annotate_address(struct annotator *annotator, const struct token *tok
 			  perf_resolve_map_offset(boots, token, flags, &spot) :
 			  boots_resolve(boots, token->address, flags, &spot);
 
+	if (!err && !spot && token->kind != TOKEN_FAULT)
+		boots_hint_at_bases(boots);
 	if (err || !spot || (token->kind == TOKEN_FAULT && !spot_is_in_module(spot)))
 		return err;
 	copy_up_to(annotator, token->end);
@@ -196,6 +198,8 @@ static int annotate_perf_frame(struct annotator *annotator, const struct token *
 	if (err)
 		return err;
 
+	if (!spot && unknown)
+		boots_hint_at_bases(&annotator->boots);
 	if (spot && (unknown || (may_mend && !right))) {
 		cut_out(annotator, token->name, token->offset_end);
 		spell_perf_frame(&annotator->speller, spot);

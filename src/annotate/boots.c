@@ -140,6 +140,30 @@ int boots_resolve(struct boots *boots, uint64_t address, unsigned int flags,
 	return err;
 }
 
+static bool knows_a_base(const struct machine *machine)
+{
+	array_for_each(module, &machine->modules)
+		if ((*module)->base)
+			return true;
+	return machine->has_list || machine->kallsyms.symbols.count ||
+	       machine->sysfs_addresses.count;
+}
+
+void boots_hint_at_bases(struct boots *boots)
+{
+	const struct machine *machine = boots->machine;
+
+	/* Another boot and hidden addresses have warnings of their own. */
+	if (boots->hinted || boots->warned || machine->hidden || machine->recording ||
+	    knows_a_base(machine))
+		return;
+	boots->hinted = true;
+	log_warning(&boots->given->log,
+		    "%s:%zu: frames stay unnamed, as nothing says where modules are loaded; name "
+		    "the recording with --perf, or a saved module list with --proc-modules",
+		    boots->text_name, boots->line_number);
+}
+
 int boots_resolve_symbol(struct boots *boots, const struct token *token, unsigned int flags,
 			 const struct spot **ret)
 {

@@ -25,7 +25,8 @@ struct boots {
 	const struct settings *given;
 	struct settings settings; /* of the text's own machine */
 	bool parted; /* @machine and @resolver are the text's own */
-	bool warned;
+	bool warned; /* of another boot */
+	bool hinted; /* that nothing gives a base */
 	const char *release; /* that the text showed last */
 	struct arena arena;
 	ARRAY(struct shown_module) shown; /* the bases that the text has spelt out */
@@ -45,6 +46,9 @@ bool boots_cover(const struct boots *boots, const struct token *token);
 /* Like resolve_address(), but *ret is NULL unless a symbol of the text's boot is there. */
 int boots_resolve(struct boots *boots, uint64_t address, unsigned int flags,
 		  const struct spot **ret);
+
+/* For a frame that stays unnamed: says, once, if that is for want of any base. */
+void boots_hint_at_bases(struct boots *boots);
 
 /* Like resolve_query(), for a token's symbol. */
 int boots_resolve_symbol(struct boots *boots, const struct token *token, unsigned int flags,

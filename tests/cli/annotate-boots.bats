@@ -124,3 +124,13 @@ pc : 0xffffffffc0a120e4$BURN
 END
 	warned_once 'another boot'
 }
+
+@test "unnamed frames get one hint if nothing gives a base" {
+	copy_root x86_64-6.1 files lib/modules
+	for frame in 'pc : 0xffffffffc04600e4' $'\tffffffffc04600e4 [unknown] ([unknown])'; do
+		ROOT=files rewrites < <(printf '%s\n' "$frame" "$frame")
+		warned_once 'given:1: .*--perf.*--proc-modules'
+		same "$(wc -l <messages)" 1
+	done
+	ROOT=files quietly_rewrites <<<' demo_spin+0x4/0xd30 [demo]'
+}
