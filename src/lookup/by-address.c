@@ -104,6 +104,21 @@ static bool is_between_sections(const struct module *module, uint64_t address)
 	return address - module->base < layout->region_size[KMODMAP_REGION_TEXT];
 }
 
+static bool may_be_misplaced_code(const struct module *module, uint64_t address)
+{
+	return module->stage >= STAGE_PLACED && module->status == KMODMAP_STATUS_OK &&
+	       module->layout.code_doubts && address - module->base < module->size;
+}
+
+static struct spot blame_assumed_layout(struct machine *machine, const struct module *module)
+{
+	machine_tell_doubts(machine, module, module->layout.code_doubts);
+	return spot_without_answer(
+		KMODMAP_STATUS_UNMAPPED,
+		"past the code of the module below, but its layout is assumed; the kernel's "
+		"config, cpuinfo or --trait settles it");
+}
+
 static int explain_miss(struct machine *machine, uint64_t address, struct spot *spot)
 {
 	struct module *below;
@@ -125,6 +140,8 @@ static int explain_miss(struct machine *machine, uint64_t address, struct spot *
 			below, KMODMAP_STATUS_NO_SYMBOL,
 			"padding or the loader's stubs, outside any section; look at the "
 			"calling frame");
+	else if (below && may_be_misplaced_code(below, address))
+		*spot = blame_assumed_layout(machine, below);
 	else if (machine->hidden)
 		*spot = spot_without_answer(KMODMAP_STATUS_NO_BASE, HIDDEN_ADDRESSES);
 	else if (!machine->has_list && !machine->space.pieces.count && !machine->modules.count)

@@ -115,3 +115,10 @@ hide_addresses() {
 	ask 2 map module --root root
 	has "$stderr" --proc-modules
 }
+
+@test "an address that only an assumed layout leaves unmapped says what settles it" {
+	bare_root arm64-6.12 bare
+	ask 1 resolve status,reason --root bare 0xffffa8732b527640
+	has "$output" "unmapped " "layout is assumed" config cpuinfo --trait
+	has "$stderr" --trait
+}
