@@ -79,10 +79,21 @@ static int enter_candidates(struct machine *machine, uint64_t address, struct er
 	return err ?: enter_by_recorded_text(machine, address);
 }
 
+/* A lone .text is no sysfs, but what a snapshot keeps of an s390 recording. */
+static bool has_sysfs(const struct machine *machine)
+{
+	array_for_each(module, &machine->modules)
+		if ((*module)->sysfs.count > 1)
+			return true;
+	return false;
+}
+
 static const char *why_unmapped(const struct machine *machine)
 {
 	if (!machine->modules.count)
-		return "no symbol covers it, and no module is known; " NAME_THE_MODULES;
+		return ASK_FOR_MODULES(machine, "no symbol covers it, and no module is known");
+	if (!machine->kallsyms.symbols.count && has_sysfs(machine))
+		return "in no module's known sections; for the kernel image or BPF code, add --kallsyms";
 	if (!machine->kallsyms.symbols.count)
 		return "in no module's known sections; for the kernel image, BPF code or module "
 		       "data, add --kallsyms or a --root with sysfs";
@@ -143,11 +154,11 @@ static int explain_miss(struct machine *machine, uint64_t address, struct spot *
 	else if (below && may_be_misplaced_code(below, address))
 		*spot = blame_assumed_layout(machine, below);
 	else if (machine->hidden)
-		*spot = spot_without_answer(KMODMAP_STATUS_NO_BASE, HIDDEN_ADDRESSES);
+		*spot = spot_without_answer(KMODMAP_STATUS_NO_BASE, machine_why_hidden(machine));
 	else if (!machine->has_list && !machine->space.pieces.count && !machine->modules.count)
 		*spot = spot_without_answer(
 			KMODMAP_STATUS_NO_BASE,
-			"nothing says where modules are loaded; " NAME_THE_MODULES);
+			ASK_FOR_MODULES(machine, "nothing says where modules are loaded"));
 	else
 		*spot = spot_without_answer(KMODMAP_STATUS_UNMAPPED, why_unmapped(machine));
 	return 0;

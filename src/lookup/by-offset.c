@@ -22,7 +22,8 @@ static int answer_without_base(const struct question *question, struct module *m
 
 	if (!section) {
 		error_set(question->error, "not in the module's code, and its base is unknown; %s",
-			  question->machine->hidden ? HIDDEN_ADDRESSES : "give it with --load");
+			  question->machine->hidden ? machine_why_hidden(question->machine) :
+						      "give it with --load");
 		return answer_with(question, KMODMAP_STATUS_NO_BASE, module);
 	}
 

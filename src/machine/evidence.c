@@ -79,6 +79,8 @@ static int take_saved_list(struct gathering *gathering, const char *path)
 	int result = module_list_read(fd, path, machine->log, &machine->arena, &list,
 				      gathering->error);
 
+	if (!result && !list.count)
+		log_warning(machine->log, "%s lists no modules; check how it was saved", path);
 	result = result ?: landmarks_add_list(&marks, &list);
 	result = result ?: admit(gathering, path, &marks);
 	return result > 0 ? merge_list(machine, &list) : result;
@@ -95,6 +97,8 @@ static int take_saved_kallsyms(struct gathering *gathering, const char *path)
 
 	int result = kallsyms_read(fd, path, machine->log, &machine->kallsyms, gathering->error);
 
+	if (!result && !machine->kallsyms.symbols.count && !machine->kallsyms.hidden)
+		log_warning(machine->log, "%s lists no symbols; check how it was saved", path);
 	result = result ?: landmarks_add_kallsyms(&marks, &machine->kallsyms);
 	result = result ?: admit(gathering, path, &marks);
 	if (result <= 0)

@@ -62,9 +62,9 @@ static struct slide find_slide(const struct machine *machine, const char *path, 
 		return (struct slide){};
 
 	log_warning(machine->log,
-		    "%s: assuming that the kernel runs where it was linked; --kallsyms or --perf "
+		    "%s: assuming that the kernel runs where it was linked; --kallsyms%s "
 		    "would show its KASLR offset",
-		    path);
+		    path, machine->recording ? "" : " or --perf");
 	return (struct slide){ 0, KMODMAP_BASIS_ASSUMED };
 }
 

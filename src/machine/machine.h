@@ -15,11 +15,11 @@
 
 #define KERNEL_IMAGE_NAME "vmlinux"
 
-#define HIDDEN_ADDRESSES                                                                     \
-	"the kernel hides its addresses; run as root, or set kernel.kptr_restrict to 0 and " \
-	"kernel.perf_event_paranoid to 1"
-
-#define NAME_THE_MODULES "name them with --proc-modules, --kallsyms, --perf or --load"
+/* The literal @text, and then the inputs that could say which modules are loaded. */
+#define ASK_FOR_MODULES(machine, text)                                            \
+	((machine)->recording ?                                                   \
+		 (text "; name them with --proc-modules, --kallsyms or --load") : \
+		 (text "; name them with --proc-modules, --kallsyms, --perf or --load"))
 
 /* What owns a range of the address space. */
 struct claim {
@@ -58,6 +58,7 @@ struct machine {
 	bool root_is_this_boot; /* the root's proc and sys may be used */
 	bool has_list; /* some input says which modules are loaded */
 	bool hidden; /* the addresses in that input, or in kallsyms, are zeros */
+	bool recorded_hidden; /* those in the recording are */
 	struct buffer config; /* the kernel's; empty if unknown */
 	struct snapshot_manifest saved; /* empty unless the root is a snapshot of this boot */
 
@@ -142,6 +143,9 @@ bool machine_splits_modules(const struct machine *machine);
 /* Warns of what assumed answers rest on, unless the user has heard it. */
 void machine_tell_doubts(struct machine *machine, const struct module *module, uint32_t doubts);
 void machine_tell_all_doubts(struct machine *machine, const module_array *modules);
+
+/* That addresses are hidden, and what to do about it. */
+const char *machine_why_hidden(const struct machine *machine);
 
 /* Warns, once, if addresses are hidden. */
 void machine_tell_hidden(struct machine *machine);

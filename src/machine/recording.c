@@ -182,6 +182,7 @@ int recording_open(struct machine *machine, struct error *error)
 	note_architecture(machine);
 	drop_shared_build_ids(recording);
 	machine->hidden = !lists_an_address(machine) && !machine->settings->perf.guest;
+	machine->recorded_hidden = machine->hidden;
 
 	const char *release = perf_header(recording->reader)->release;
 

@@ -98,8 +98,9 @@ static int select_all(struct machine *machine, module_array *chosen, struct erro
 	if (chosen->count || machine->has_list)
 		return 0;
 	if (machine->hidden)
-		return fail(error, EPERM, HIDDEN_ADDRESSES);
-	return fail(error, ENOENT, "nothing in %s says which modules are loaded: " NAME_THE_MODULES,
+		return fail(error, EPERM, "%s", machine_why_hidden(machine));
+	return fail(error, ENOENT,
+		    ASK_FOR_MODULES(machine, "nothing in %s says which modules are loaded"),
 		    machine->settings->root);
 }
 

@@ -42,9 +42,18 @@ void machine_tell_all_doubts(struct machine *machine, const module_array *module
 		machine_tell_doubts(machine, example, doubts);
 }
 
+const char *machine_why_hidden(const struct machine *machine)
+{
+	if (machine->recorded_hidden)
+		return "the kernel hid its addresses from the recording; record again as root, or "
+		       "with kernel.kptr_restrict at 0 and kernel.perf_event_paranoid at 1";
+	return "the kernel hides its addresses; run as root, or set kernel.kptr_restrict to 0 and "
+	       "kernel.perf_event_paranoid to 1";
+}
+
 void machine_tell_hidden(struct machine *machine)
 {
 	if (machine->hidden && !machine->hidden_told)
-		log_warning(machine->log, HIDDEN_ADDRESSES);
+		log_warning(machine->log, "%s", machine_why_hidden(machine));
 	machine->hidden_told |= machine->hidden;
 }

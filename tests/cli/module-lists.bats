@@ -122,3 +122,24 @@ hide_addresses() {
 	has "$output" "unmapped " "layout is assumed" config cpuinfo --trait
 	has "$stderr" --trait
 }
+
+@test "an empty saved list or kallsyms gets a warning that names it" {
+	touch saved
+	for option in --proc-modules --kallsyms; do
+		ask 1 resolve status --root "$OLD" $option saved 0x1000
+		has "$stderr" "saved lists no "
+	done
+}
+
+@test "a reason does not ask for an input that was given" {
+	copy_root x86_64-6.1 shown lib proc/modules proc/sys sys
+	ask 1 resolve status,reason --root shown 0x1000
+	has "$output" "unmapped " --kallsyms
+	[[ $output != *sysfs* ]]
+
+	mkdir empty
+	new_recording perf.data 6.12.0 'kernel ffffffff81000000 1000'
+	ask 1 resolve reason --root empty --perf perf.data ffffffffc0000004
+	has "$output" --proc-modules
+	[[ $output != *--perf* ]]
+}

@@ -199,7 +199,7 @@ two_modules() {
 	new_recording perf.data 6.12.0 'kernel 0 0' 'module [a] 0 1000' 'sample ffffffffc0000004'
 	ask 0 samples status --root root --perf perf.data
 	rows no-base
-	has "$stderr" kptr_restrict
+	has "$stderr" "record again as root" kptr_restrict
 }
 
 @test "a recording that lists only BPF programs is not taken for one with hidden addresses" {
