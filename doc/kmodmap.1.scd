@@ -430,7 +430,8 @@ Those of *resolve* follow, from *address* on.
 	Nothing known lies at that address.
 
 *invalid*
-	The query has none of the three forms.
+	The query has none of the three forms, or its offset is past the symbol's
+	end.
 
 # BASIS
 
