@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "base/cleanup.h"
 #include "compress/codec.h"
@@ -17,6 +18,8 @@
 /* Counted output overwrites a piece that stays in the cache. */
 #define COUNTING_ROOM ((size_t)256 << 10)
 
+#define HUGE_PAGE ((size_t)2 << 20)
+
 static const struct codec *const codecs[] = { &codec_zstd, &codec_xz, &codec_gzip };
 
 struct unpacking {
@@ -27,6 +30,7 @@ struct unpacking {
 	struct bytes output;
 	size_t capacity;
 	uint64_t allowance; /* how much output to keep */
+	bool hinted; /* the input states its size, so all of the output will be written */
 	bool counting; /* it passed @allowance, so only @output.size is of use */
 };
 
@@ -70,6 +74,19 @@ static int resize(struct unpacking *job, uint64_t wanted, struct error *error)
 	job->output.data = data;
 	job->capacity = capacity;
 	return 0;
+}
+
+/* Taking fresh memory a fault at a time costs as much as unpacking into it. These are hints. */
+static void fetch_pages(uint8_t *data, size_t size)
+{
+	size_t page = (size_t)sysconf(_SC_PAGESIZE);
+	size_t head = (uintptr_t)data % page;
+
+	if (size >= HUGE_PAGE)
+		madvise(data - head, head + size, MADV_HUGEPAGE);
+#ifdef MADV_POPULATE_WRITE
+	madvise(data - head, head + size, MADV_POPULATE_WRITE);
+#endif
 }
 
 static int make_room(struct unpacking *job, struct error *error)
@@ -122,6 +139,8 @@ static int unpack(struct unpacking *job, const struct bytes *input, uint64_t exp
 
 	if (err)
 		return err;
+	if (job->hinted)
+		fetch_pages(job->output.data, job->capacity);
 	job->state = job->codec->open();
 	if (!job->state)
 		return -ENOMEM;
@@ -145,6 +164,7 @@ int decompress(struct bytes *bytes, size_t limit, const char *path, struct error
 
 	if (hint > limit)
 		return refuse_size(&job, error);
+	job.hinted = hint;
 	job.allowance = MAX(MODEST_SIZE, MODEST_RATIO * (uint64_t)bytes->size);
 
 	int err = unpack(&job, bytes, hint ?: 6 * (uint64_t)bytes->size, error);
