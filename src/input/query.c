@@ -4,8 +4,6 @@
 #include "base/text.h"
 #include "input/pasted.h"
 
-#define SMALLEST_PAGE 4096
-
 /* Fewer hex digits than this before a "[MODULE]" spell a name, such as "add". */
 #define SHORTEST_ADDRESS 8
 

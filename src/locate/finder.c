@@ -4,6 +4,7 @@
  * the catalogs are for one thread only; then all of those are opened side by side.
  */
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/parallel.h"
 #include "locate/places.h"
@@ -11,6 +12,7 @@
 struct search {
 	struct trail trail;
 	size_t tried; /* how many of the trail's candidates */
+	off_t next_size; /* of the candidate to try next */
 	enum verdict best; /* the one that @found tells of */
 	struct found_module *found;
 	int err;
@@ -104,6 +106,27 @@ static void try_next(void *data, size_t index)
 		weigh(search, &judgement);
 }
 
+static int compare_larger_first(const void *a, const void *b)
+{
+	return COMPARE((*(struct search *const *)b)->next_size,
+		       (*(struct search *const *)a)->next_size);
+}
+
+/* A large file that starts last would leave all other threads waiting for it. */
+static void put_largest_first(struct round *round)
+{
+	array_for_each(entry, &round->searches) {
+		struct search *search = *entry;
+		const struct candidate *next = &search->trail.candidates.items[search->tried];
+		struct stat status;
+
+		search->next_size = !next->fault && stat(next->path, &status) == 0 ?
+					    status.st_size :
+					    0;
+	}
+	array_sort(&round->searches, compare_larger_first);
+}
+
 static int run_rounds(struct finder *finder, struct search *searches, size_t count)
 {
 	SCOPED(array_release) struct round round = { .places = &finder->places };
@@ -116,6 +139,7 @@ static int run_rounds(struct finder *finder, struct search *searches, size_t cou
 			if (more < 0 || (more && array_push(&round.searches, &searches[i])))
 				return -ENOMEM;
 		}
+		put_largest_first(&round);
 		parallel_for(round.searches.count, try_next, &round);
 	} while (round.searches.count);
 	return 0;

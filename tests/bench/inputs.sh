@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 # shellcheck shell=bash disable=SC2034,SC2154
 # Writes the benchmark's inputs into $work, from the corpus in $corpus or else from the fixtures.
-# Sets: root, module, module_file, debug_file, zstd_root.
+# Sets: root, zstd_root, module_file, and debug_file, which may be of another module.
 
 SAMPLES=500000
 
@@ -18,7 +18,7 @@ from_corpus() {
 	"$corpus/bench-input" "$work/tenfold" $((10 * SAMPLES)) >/dev/null
 	mv "$work/tenfold/big.data" "$work/huge.data"
 	keep_only_bases "$("$corpus/corpus/unpack" x86_64-6.12)" "$zstd_root"
-	module=ext4
+	module=ext4 debug_module=dm-mod
 }
 
 from_fixtures() {
@@ -27,7 +27,7 @@ from_fixtures() {
 	root=$roots/x86_64-6.1
 	"$scale_recording" "$root/perf/spin.data" "$work/big.data" $SAMPLES
 	"$scale_recording" "$root/perf/spin.data" "$work/huge.data" $((10 * SAMPLES))
-	module=demo
+	module=demo debug_module=demo
 
 	# A module is loaded only once, but many files can be listed at a time.
 	keep_only_bases "$roots/x86_64-6.12" "$zstd_root"
@@ -39,25 +39,20 @@ from_fixtures() {
 	done >>"$zstd_root/proc/modules"
 }
 
-# The middle of a random function of .text, as an offset for the peer and an address for us.
+# pick_addresses MODULE NAME: the middles of random functions of .text, as offsets for the peer in
+# NAME.offsets, and as addresses for us in NAME.addresses.
 pick_addresses() {
 	local text
-	text=$(<"$root/sys/module/$module/sections/.text")
+	text=$(<"$root/sys/module/${1//-/_}/sections/.text")
 
-	objdump -t "$module_file" |
+	objdump -t "$(find "$root/lib/modules" -name "$1.ko")" |
 		while read -r value _ kind section size _; do
 			[[ $kind == F && $section == .text ]] || continue
 			offset=$((16#$value + 16#$size / 2))
 			printf '%#x %#x\n' $offset $((text + offset))
 		done | shuf -r -n $SAMPLES --random-source="$work/huge.data" >"$work/pairs"
-	cut -d' ' -f1 "$work/pairs" >"$work/offsets"
-	cut -d' ' -f2 "$work/pairs" >"$work/addresses"
-}
-
-find_debug_file() {
-	local id
-	id=$(readelf -n "$module_file" | awk '/Build ID/ { print $3 }')
-	find "$root/usr/lib/debug" -type f \( -name "$1.ko*" -o -name "${id:2}.debug" \) | head -n 1
+	cut -d' ' -f1 "$work/pairs" >"$work/$2.offsets"
+	cut -d' ' -f2 "$work/pairs" >"$work/$2.addresses"
 }
 
 make_inputs() {
@@ -65,6 +60,7 @@ make_inputs() {
 	mkdir "$work/empty"
 	if [[ -x $corpus/bench-input ]]; then from_corpus; else from_fixtures; fi
 	module_file=$(find "$root/lib/modules" -name "$module.ko")
-	debug_file=$(find_debug_file "$module")
-	pick_addresses
+	debug_file=$(find "$root/usr/lib/debug" -name "$debug_module.ko*" | grep .)
+	pick_addresses "$module" symbols
+	pick_addresses "$debug_module" lines
 }
