@@ -7,9 +7,6 @@ void answer_to_cells(const struct kmodmap_answer *answer, union cell *cells)
 {
 	const struct kmodmap_source *source = answer->source;
 
-	/* In a large profile the name is seldom in the cache, and it is about to be printed. */
-	__builtin_prefetch(answer->symbol);
-
 	cells[ANSWER_ADDRESS].number = answer->address;
 	cells[ANSWER_STATUS].text = status_word(answer->status);
 	cells[ANSWER_MODULE].text = answer->module;

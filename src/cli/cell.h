@@ -34,4 +34,60 @@ static inline uint64_t share_of(double part, double whole)
 	return whole > 0 ? (uint64_t)(part / whole * 10000 + 0.5) : KMODMAP_UNKNOWN;
 }
 
-void cell_write(struct text *text, enum cell_type type, union cell cell, enum syntax syntax);
+/* These are inline so that each format gets its own copy, with the syntax worked out. */
+static inline void cell_write_missing(struct text *text, enum syntax syntax)
+{
+	if (syntax == SYNTAX_JSON)
+		text_add(text, "null");
+	else
+		text_add_char(text, '-');
+}
+
+static inline void cell_write_quote(struct text *text, enum syntax syntax)
+{
+	if (syntax == SYNTAX_JSON)
+		text_add_char(text, '"');
+}
+
+static inline void cell_write_string(struct text *text, const char *string, enum syntax syntax)
+{
+	if (!string) {
+		cell_write_missing(text, syntax);
+		return;
+	}
+	cell_write_quote(text, syntax);
+	escape(text, string, syntax);
+	cell_write_quote(text, syntax);
+}
+
+static inline void cell_write_number(struct text *text, enum cell_type type, uint64_t number,
+				     enum syntax syntax)
+{
+	if (number == KMODMAP_UNKNOWN) {
+		cell_write_missing(text, syntax);
+	} else if (type == CELL_HEX) {
+		/* A string in JSON, whose readers keep only 53 bits of a number. */
+		cell_write_quote(text, syntax);
+		text_add_hex(text, number);
+		cell_write_quote(text, syntax);
+	} else if (type == CELL_SHARE) {
+		text_add_decimal(text, number, 2);
+		if (syntax == SYNTAX_TERMINAL)
+			text_add_char(text, '%');
+	} else {
+		text_add_decimal(text, number, type == CELL_TIME ? 9 : 0);
+	}
+}
+
+void cell_write_inlines(struct text *text, const struct kmodmap_source *level, enum syntax syntax);
+
+static inline void cell_write(struct text *text, enum cell_type type, union cell cell,
+			      enum syntax syntax)
+{
+	if (type == CELL_TEXT)
+		cell_write_string(text, cell.text, syntax);
+	else if (type == CELL_INLINES)
+		cell_write_inlines(text, cell.inlines, syntax);
+	else
+		cell_write_number(text, type, cell.number, syntax);
+}

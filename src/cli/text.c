@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "cli/text.h"
 
+#include <endian.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,15 +22,34 @@ void text_add_spaces(struct text *text, size_t count)
 	memset(text_extend(text, count), ' ', count);
 }
 
+/* Eight hex digits in the order of writing: a nibble goes to each byte, and all turn to ASCII. */
+static uint64_t hex_digits(uint32_t value)
+{
+	const uint64_t each_byte = 0x0101010101010101;
+	uint64_t nibbles = value;
+
+	nibbles = (nibbles | nibbles << 16) & 0x0000ffff0000ffff;
+	nibbles = (nibbles | nibbles << 8) & 0x00ff00ff00ff00ff;
+	nibbles = (nibbles | nibbles << 4) & 0xf * each_byte;
+
+	uint64_t letters = (nibbles + 6 * each_byte) >> 4 & each_byte;
+
+	return htobe64(nibbles + '0' * each_byte + ('a' - '0' - 10) * letters);
+}
+
 void text_add_hex(struct text *text, uint64_t value)
 {
-	size_t digits = (size_t)(64 - __builtin_clzll(value | 1) + 3) / 4;
-	char *to = text_extend(text, 2 + digits);
+	unsigned int zeros = (unsigned int)__builtin_clzll(value | 1) / 4;
+	uint64_t leading = value << 4 * zeros;
+	const uint64_t digits[] = { hex_digits((uint32_t)(leading >> 32)),
+				    hex_digits((uint32_t)leading) };
+	char *to = text_extend(text, 2 + sizeof(digits));
 
-	*to++ = '0';
-	*to++ = 'x';
-	for (; digits; value >>= 4)
-		to[--digits] = "0123456789abcdef"[value & 0xf];
+	text->length -= zeros;
+	to[0] = '0';
+	to[1] = 'x';
+	memcpy(to + 2, &digits[0], sizeof(digits[0]));
+	memcpy(to + 2 + sizeof(digits[0]), &digits[1], sizeof(digits[1]));
 }
 
 void text_add_decimal(struct text *text, uint64_t value, unsigned int decimals)

@@ -25,7 +25,7 @@ tests_unit_diagnose_write_recording_SOURCES = \
 	tests/unit/diagnose/write-recording.c \
 	tests/support/perf-writer.c \
 	tests/support/perf-writer.h
-EXTRA_DIST += tests/perf-model-check doc/perf-model.md doc/unknown-samples.md
+EXTRA_DIST += tests/perf-model-check
 
 if HAVE_CMOCKA
 check_PROGRAMS += tests/unit/diagnose/model tests/unit/diagnose/rewind
