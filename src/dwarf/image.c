@@ -19,12 +19,22 @@ static const char *const part_names[] = {
 
 struct part {
 	const struct object_section *section; /* NULL if the file has none */
-	struct bytes copy; /* only if the section had to be unpacked or relocated */
+	struct bytes unpacked; /* if it was compressed, until it is in the image */
+	struct bytes contents; /* inside the image */
 };
 
+/* How the image begins. libdw minds the byte order, but not the class. */
+struct image_head {
+	Elf64_Ehdr header;
+	Elf64_Shdr sections[2 + PART_COUNT]; /* the null one, their names, and the parts */
+	char names[1 + PART_COUNT][32];
+};
+
+/* An ELF file in memory, as libdw reads no other kind from 0.189 on. */
 struct dwarf_image {
 	struct part parts[PART_COUNT];
-	struct buffer names;
+	struct image_head *head; /* the parts follow it */
+	size_t size;
 	Elf *elf;
 	Dwarf *dwarf;
 };
@@ -68,8 +78,8 @@ static int unpack_parts(struct dwarf_image *image, const struct object *debug, s
 
 	for (struct part *part = image->parts; !err && part < image->parts + PART_COUNT; part++) {
 		if (part->section && section_is_compressed(part->section))
-			err = section_unpack(debug, part->section, room, &part->copy, error);
-		room -= part->copy.size;
+			err = section_unpack(debug, part->section, room, &part->unpacked, error);
+		room -= part->unpacked.size;
 	}
 	return err;
 }
@@ -87,18 +97,6 @@ static struct part *target_of(struct dwarf_image *image, const struct object *de
 	return NULL;
 }
 
-static int make_writable(struct part *part)
-{
-	if (part->copy.data)
-		return 0;
-	part->copy.data = malloc((size_t)part->section->size);
-	if (!part->copy.data)
-		return -ENOMEM;
-	part->copy.size = (size_t)part->section->size;
-	memcpy(part->copy.data, part->section->data, part->copy.size);
-	return 0;
-}
-
 static int relocate_parts(struct dwarf_image *image, const struct object *debug,
 			  const uint64_t *addresses, struct error *error)
 {
@@ -111,68 +109,102 @@ static int relocate_parts(struct dwarf_image *image, const struct object *debug,
 	for (uint32_t i = 1; !err && i < debug->section_count; i++) {
 		struct part *part = target_of(image, debug, i);
 
-		if (!part)
-			continue;
-		err = make_writable(part);
-		err = err ?: relocate_section(debug, i, addresses, &part->copy, error);
+		if (part)
+			err = relocate_section(debug, i, addresses, &part->contents, error);
 	}
 	return err;
 }
 
-static bool add_section(Elf *elf, size_t name, uint32_t type, const void *contents, size_t size)
+static uint64_t size_of(const struct part *part)
 {
-	GElf_Shdr header = { .sh_name = (uint32_t)name, .sh_type = type, .sh_size = size };
-
-	/* Out of memory, elf_newscn() may return half a section. Only the error code tells. */
-	elf_errno();
-
-	Elf_Scn *section = elf_newscn(elf);
-	Elf_Data *data = section && !elf_errno() ? elf_newdata(section) : NULL;
-
-	if (!data)
-		return false;
-	data->d_buf = (void *)contents;
-	data->d_size = size;
-	return gelf_update_shdr(section, &header);
+	if (!part->section)
+		return 0;
+	return section_is_compressed(part->section) ? part->unpacked.size : part->section->size;
 }
 
-/* The new ELF file exists only as descriptors, which point at the parts where they are. */
-static int assemble(struct dwarf_image *image, const struct object *debug, struct error *error)
+static int gather_parts(struct dwarf_image *image, const struct object *debug, struct error *error)
 {
-	size_t name_at[PART_COUNT];
-	GElf_Ehdr header;
+	uint64_t size = sizeof(*image->head);
 
-	buffer_add(&image->names, "", 1);
-	for (size_t kind = 0; kind < PART_COUNT; kind++) {
-		name_at[kind] = image->names.length;
-		buffer_add(&image->names, part_names[kind], strlen(part_names[kind]) + 1);
-	}
+	for (size_t kind = 0; kind < PART_COUNT; kind++)
+		size += round_up(size_of(&image->parts[kind]), sizeof(uint64_t));
+	if (size > SIZE_MAX / 2)
+		return fail(error, EFBIG, "%s: too much debug data for this machine", debug->path);
 
-	image->elf = elf_clone(debug->elf, ELF_C_EMPTY);
-	if (image->names.failed || !image->elf || !gelf_getehdr(debug->elf, &header) ||
-	    !gelf_newehdr(image->elf, gelf_getclass(debug->elf)))
-		return -ENOMEM;
-	header.e_shstrndx = 1;
-	if (!gelf_update_ehdr(image->elf, &header) ||
-	    !add_section(image->elf, 0, SHT_STRTAB, image->names.data, image->names.length))
+	image->size = (size_t)size;
+	image->head = calloc(1, image->size);
+	if (!image->head)
 		return -ENOMEM;
 
-	for (size_t kind = 0; kind < PART_COUNT; kind++) {
-		const struct part *part = &image->parts[kind];
+	uint8_t *at = (uint8_t *)(image->head + 1);
 
-		if (!part->section)
-			continue;
-
-		const uint8_t *data = part->copy.data ?: part->section->data;
-		size_t size = part->copy.data ? part->copy.size : (size_t)part->section->size;
-
-		if (ends_with(part_names[kind], "_str") && size && data[size - 1])
-			return fail(error, EBADMSG, "%s: damaged: %s ends inside a string",
-				    debug->path, part_names[kind]);
-		if (!add_section(image->elf, name_at[kind], SHT_PROGBITS, data, size))
-			return -ENOMEM;
+	for (struct part *part = image->parts; part < image->parts + PART_COUNT; part++) {
+		part->contents = (struct bytes){ .data = at, .size = (size_t)size_of(part) };
+		if (part->contents.size)
+			memcpy(at, part->unpacked.data ?: part->section->data, part->contents.size);
+		bytes_release(&part->unpacked);
+		at += round_up(part->contents.size, sizeof(uint64_t));
 	}
 	return 0;
+}
+
+static int check_strings(const struct dwarf_image *image, const struct object *debug,
+			 struct error *error)
+{
+	for (size_t kind = 0; kind < PART_COUNT; kind++) {
+		const struct bytes *contents = &image->parts[kind].contents;
+
+		if (ends_with(part_names[kind], "_str") && contents->size &&
+		    contents->data[contents->size - 1])
+			return fail(error, EBADMSG, "%s: damaged: %s ends inside a string",
+				    debug->path, part_names[kind]);
+	}
+	return 0;
+}
+
+static void to_byte_order(void *structs, size_t size, Elf_Type type, unsigned int order)
+{
+	Elf_Data data = {
+		.d_buf = structs, .d_type = type, .d_size = size, .d_version = EV_CURRENT
+	};
+
+	elf64_xlatetof(&data, &data, order);
+}
+
+static void write_head(struct dwarf_image *image, const struct object *debug)
+{
+	struct image_head *head = image->head;
+	unsigned char order = debug->big_endian ? ELFDATA2MSB : ELFDATA2LSB;
+
+	head->header = (Elf64_Ehdr){
+		.e_ident = { ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, order, EV_CURRENT },
+		.e_type = ET_EXEC,
+		.e_machine = debug->machine,
+		.e_version = EV_CURRENT,
+		.e_shoff = offsetof(struct image_head, sections),
+		.e_ehsize = sizeof(Elf64_Ehdr),
+		.e_shentsize = sizeof(Elf64_Shdr),
+		.e_shnum = ARRAY_SIZE(head->sections),
+		.e_shstrndx = 1,
+	};
+	head->sections[1] = (Elf64_Shdr){
+		.sh_type = SHT_STRTAB,
+		.sh_offset = offsetof(struct image_head, names),
+		.sh_size = sizeof(head->names),
+	};
+	for (size_t kind = 0; kind < PART_COUNT; kind++) {
+		const struct bytes *contents = &image->parts[kind].contents;
+
+		memcpy(head->names[1 + kind], part_names[kind], strlen(part_names[kind]));
+		head->sections[2 + kind] = (Elf64_Shdr){
+			.sh_name = (uint32_t)((1 + kind) * sizeof(head->names[0])),
+			.sh_type = contents->size ? SHT_PROGBITS : SHT_NOBITS,
+			.sh_offset = (uint64_t)(contents->data - (uint8_t *)head),
+			.sh_size = contents->size,
+		};
+	}
+	to_byte_order(&head->header, sizeof(head->header), ELF_T_EHDR, order);
+	to_byte_order(head->sections, sizeof(head->sections), ELF_T_SHDR, order);
 }
 
 int dwarf_image_new(const struct object *debug, const uint64_t *addresses, struct dwarf_image **ret,
@@ -186,10 +218,16 @@ int dwarf_image_new(const struct object *debug, const uint64_t *addresses, struc
 	int err = find_parts(image, debug, error);
 
 	err = err ?: unpack_parts(image, debug, error);
+	err = err ?: gather_parts(image, debug, error);
 	err = err ?: relocate_parts(image, debug, addresses, error);
-	err = err ?: assemble(image, debug, error);
+	err = err ?: check_strings(image, debug, error);
 	if (err)
 		return err;
+
+	write_head(image, debug);
+	image->elf = elf_memory((char *)image->head, image->size);
+	if (!image->elf)
+		return -ENOMEM;
 
 	errno = 0;
 	image->dwarf = dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
@@ -209,8 +247,8 @@ void dwarf_image_free(struct dwarf_image *image)
 	dwarf_end(image->dwarf);
 	elf_end(image->elf);
 	for (size_t kind = 0; kind < PART_COUNT; kind++)
-		bytes_release(&image->parts[kind].copy);
-	buffer_release(&image->names);
+		bytes_release(&image->parts[kind].unpacked);
+	free(image->head);
 	free(image);
 }
 
