@@ -24,7 +24,6 @@ dist_guides_DATA = \
 	doc/layout.md \
 	doc/library.md \
 	doc/limits.md \
-	doc/limits.md \
 	doc/perf-model.md \
 	doc/performance.md \
 	doc/scripting.md \
