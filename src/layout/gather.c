@@ -60,7 +60,7 @@ static void gather_page_size(struct facts *facts, uint64_t base)
 	*known = (struct knowledge){ .source = FROM_CONFIG };
 	for (unsigned int i = 0; i < info->value_count; i++) {
 		known->conceivable |= offered & info->values[i] ? BIT(i) : 0;
-		dividing |= base % info->values[i] ? 0 : BIT(i);
+		dividing |= base & (info->values[i] - 1) ? 0 : BIT(i);
 	}
 
 	/* An allocation starts on a page, so the base rules out the larger sizes. */
