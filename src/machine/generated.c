@@ -63,7 +63,8 @@ static int add_code(struct machine *machine, const struct perf_code *announced)
 					      generated->spare.items[--generated->spare.count] :
 					      arena_alloc(&machine->arena, sizeof(*code));
 	const struct claim claim = {
-		.range = { announced->start, add_saturating(announced->start, announced->length) },
+		.range.start = announced->start,
+		.range.end = add_saturating(announced->start, announced->length),
 		.kind = CLAIM_GENERATED,
 		.owner = owner_of(announced),
 		.basis = KMODMAP_BASIS_OBSERVED,
