@@ -27,7 +27,9 @@ static void contradict(struct loader *loader, const struct object *object,
 		       const struct layout *layout)
 {
 	AUTO(free) uint64_t *observed = calloc(object->section_count ?: 1, sizeof(*observed));
-	const struct layout_request request = { object, NULL, BASE, observed };
+	const struct layout_request request = { .object = object,
+						.base = BASE,
+						.observed = observed };
 	SCOPED(buffer_release) struct buffer text = {};
 	struct error error;
 

@@ -94,7 +94,7 @@ TEST(a_fragment_or_another_kernels_configuration_proves_nothing)
 		"",
 		"CONFIG_SMP=y",
 		CONFIG "CONFIG_X86=y\n",
-		"# Linux/s390 6.1.5 Kernel Configuration\n" CONFIG,
+		("# Linux/s390 6.1.5 Kernel Configuration\n" CONFIG),
 	};
 	SUBJECT s = s390("6.12.0");
 
