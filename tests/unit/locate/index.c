@@ -28,7 +28,7 @@ static struct buffer put_indexed_tree(void)
 
 TEST(index_spares_the_scan)
 {
-	SCOPED(buffer_release) struct buffer index = put_indexed_tree();
+	free(put_indexed_tree().data);
 	const struct wanted_module wanted = { .name = "demo" };
 	struct found_module found;
 	struct finder *finder;
@@ -43,7 +43,7 @@ TEST(index_spares_the_scan)
 
 TEST(stale_index_falls_back)
 {
-	SCOPED(buffer_release) struct buffer index = put_indexed_tree();
+	free(put_indexed_tree().data);
 
 	assert_string_equal(find("demo", ID(2)), SCANNED);
 	put_module(TREE "/kernel/unlisted.ko.gz", "unlisted");
