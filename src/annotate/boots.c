@@ -54,7 +54,7 @@ static int open_own_machine(struct boots *boots)
 		return err;
 
 	machine->elf_machine = machine->elf_machine ?: boots->machine->elf_machine;
-	machine->doubts_told = boots->machine->doubts_told;
+	machine->told.doubts = boots->machine->told.doubts;
 	close_own_machine(boots);
 	boots->machine = TAKE(machine);
 	boots->resolver = resolver;
@@ -146,7 +146,7 @@ static bool knows_a_base(const struct machine *machine)
 		if ((*module)->base)
 			return true;
 	return machine->has_list || machine->kallsyms.symbols.count ||
-	       machine->sysfs_addresses.count;
+	       machine->registry.sysfs_addresses.count;
 }
 
 void boots_hint_at_bases(struct boots *boots)

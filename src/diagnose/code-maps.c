@@ -4,7 +4,7 @@
 static bool is_in_module_mapping(const struct code_maps *maps, uint64_t address)
 {
 	array_for_each(module, maps->modules)
-		if (address - (*module)->recorded_start < (*module)->recorded_length)
+		if (address - (*module)->recorded.start < (*module)->recorded.length)
 			return true;
 	return false;
 }

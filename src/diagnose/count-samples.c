@@ -62,8 +62,8 @@ static bool is_among_modules(const struct recording *recording, uint64_t address
 	const struct perf_mapping *image = recording_image(recording);
 
 	array_for_each(module, recording_modules(recording)) {
-		uint64_t low = MIN(address, (*module)->recorded_start);
-		uint64_t high = MAX(address, (*module)->recorded_start);
+		uint64_t low = MIN(address, (*module)->recorded.start);
+		uint64_t high = MAX(address, (*module)->recorded.start);
 
 		if (high - low < MODULE_NEIGHBOURHOOD &&
 		    !(image && low <= image->start && image->start <= high))
@@ -155,7 +155,7 @@ static void warn_of_shared_ids(const struct machine *machine)
 	size_t count = 0;
 
 	array_for_each(module, recording_modules(machine->recording)) {
-		if (!(*module)->build_id_was_shared)
+		if (!(*module)->recorded.build_id_was_shared)
 			continue;
 		if (!example || strcmp((*module)->name, example) < 0)
 			example = (*module)->name;

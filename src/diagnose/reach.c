@@ -36,9 +36,9 @@ static int check_recorded_file(const struct machine *machine, const struct modul
 	struct host_path path;
 	struct error ignored;
 
-	if (root_resolve(machine->settings->root, &path, "%s", record->recorded_path))
+	if (root_resolve(machine->settings->root, &path, "%s", record->recorded.path))
 		return blame(fault, KMODMAP_CAUSE_MISSING_FILE);
-	if (has_unknown_compression(record->recorded_path))
+	if (has_unknown_compression(record->recorded.path))
 		return blame(fault, KMODMAP_CAUSE_COMPRESSION);
 
 	if (!file || !streq(file->path, path.text)) {
@@ -48,7 +48,7 @@ static int check_recorded_file(const struct machine *machine, const struct modul
 			return err == -ENOMEM ? err : blame(fault, KMODMAP_CAUSE_MISSING_FILE);
 		file = other;
 	}
-	if (build_id_conflicts(&record->recorded_build_id, &file->build_id))
+	if (build_id_conflicts(&record->recorded.build_id, &file->build_id))
 		return blame(fault, KMODMAP_CAUSE_WRONG_FILE);
 
 	/* With no recorded ID to warn it, perf takes its names from another build. */
@@ -102,9 +102,9 @@ int reach_check(struct reach *reach, const struct machine *machine, const struct
 		const struct module *record, struct fault *fault)
 {
 	if (module->status == KMODMAP_STATUS_OK &&
-	    is_in_perf_cache(machine, record ? &record->recorded_build_id : &module->build_id))
+	    is_in_perf_cache(machine, record ? &record->recorded.build_id : &module->build_id))
 		return 0;
-	if (record && record->recorded_path[0] == '/')
+	if (record && record->recorded.path[0] == '/')
 		return check_recorded_file(machine, module, record, fault);
 
 	int err = check_tree(reach, machine, module, fault);

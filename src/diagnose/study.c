@@ -18,7 +18,7 @@ static const struct module *record_of(const struct recording *recording,
 				      const struct module *module)
 {
 	if (module->origin != ORIGIN_LOAD)
-		return module->recorded_path ? module : NULL;
+		return module->recorded.path ? module : NULL;
 
 	array_for_each(record, recording_modules(recording))
 		if (streq((*record)->name, module->name))
@@ -41,7 +41,7 @@ static int examine(struct study *study, struct subject *subject, struct error *e
 						       KMODMAP_CAUSE_LOADED_LATE;
 		return 0;
 	}
-	subject->mapped_at = record ? record->recorded_start : 0;
+	subject->mapped_at = record ? record->recorded.start : 0;
 
 	int err = modules_place(machine, &module, 1) ?:
 			  reach_check(&study->reach, machine, module, record, fault);

@@ -13,7 +13,7 @@ struct file_identity {
 
 /* One search. Once it is over, further attempts do nothing, so they need no checks between. */
 struct hunt {
-	const struct debug_search *search;
+	struct debug_search *search;
 	const struct object *object; /* whose debug data is wanted */
 	struct build_id build_id;
 	bool for_shared_file; /* of dwz, which has its own build ID and may hold strings only */

@@ -82,18 +82,14 @@ static void try_build_id_tree(struct hunt *hunt, const char *root, const char *t
 
 static void scan_given_directories(struct hunt *hunt, enum scan_for goal)
 {
-	const string_array *directories = hunt->search->directories;
-
-	for (size_t i = 0; directories && i < directories->count; i++)
-		hunt_scan(hunt, NULL, directories->items[i], goal);
+	array_for_each(directory, &hunt->search->directories)
+		hunt_scan(hunt, NULL, *directory, goal);
 }
 
 static void try_given_directories(struct hunt *hunt)
 {
-	const string_array *directories = hunt->search->directories;
-
-	for (size_t i = 0; directories && i < directories->count; i++)
-		try_build_id_tree(hunt, NULL, directories->items[i]);
+	array_for_each(directory, &hunt->search->directories)
+		try_build_id_tree(hunt, NULL, *directory);
 	if (!hunt->for_shared_file)
 		scan_given_directories(hunt, SCAN_FOR_NAME);
 }
@@ -164,8 +160,7 @@ static void read_debuglink(struct hunt *hunt)
 	hunt->link_name = rest.overrun ? NULL : name;
 }
 
-int debug_file_find(const struct debug_search *search, const struct object *object,
-		    struct object **ret)
+int debug_file_find(struct debug_search *search, const struct object *object, struct object **ret)
 {
 	struct hunt hunt = { .search = search, .object = object, .build_id = object->build_id };
 	struct origin origin;
@@ -184,8 +179,7 @@ int debug_file_find(const struct debug_search *search, const struct object *obje
 	return try_last_resorts(&hunt, ret);
 }
 
-int shared_file_find(const struct debug_search *search, const struct object *debug,
-		     struct object **ret)
+int shared_file_find(struct debug_search *search, const struct object *debug, struct object **ret)
 {
 	struct hunt hunt = { .search = search, .object = debug, .for_shared_file = true };
 	struct origin origin;

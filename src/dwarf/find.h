@@ -5,5 +5,4 @@
 #include "dwarf/source.h"
 
 /* The same for the file that the .gnu_debugaltlink of @debug names, if it has that section. */
-int shared_file_find(const struct debug_search *search, const struct object *debug,
-		     struct object **ret);
+int shared_file_find(struct debug_search *search, const struct object *debug, struct object **ret);

@@ -125,7 +125,7 @@ static int read_scopes(struct source_index *index __attribute__((unused)), struc
 }
 
 /* Without the shared file the lines are still right; only names go missing. */
-static int attach_shared_file(struct source_index *index, const struct debug_search *search)
+static int attach_shared_file(struct source_index *index, struct debug_search *search)
 {
 	AUTO(free) uint64_t *addresses = NULL;
 	struct error error;
@@ -147,7 +147,7 @@ static int attach_shared_file(struct source_index *index, const struct debug_sea
 	return 0;
 }
 
-int source_index_new(const struct debug_search *search, const struct object *object,
+int source_index_new(struct debug_search *search, const struct object *object,
 		     const struct object *debug, struct source_index **ret, struct error *error)
 {
 	AUTO(source_index_free) struct source_index *index = calloc(1, sizeof(*index));

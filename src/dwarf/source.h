@@ -10,7 +10,7 @@
 struct debug_search {
 	const char *root;
 	const char *release; /* may be NULL */
-	const string_array *directories; /* from --debug-dir and --module-dir */
+	string_array directories; /* from --debug-dir and --module-dir */
 	bool debuginfod; /* the user allowed the network */
 	const struct log *log;
 };
@@ -19,8 +19,7 @@ struct debug_search {
  * Finds the separate debug file of a module or kernel image, by build ID or path. Returns 0 and
  * sets *ret to NULL if there is none. A damaged or mismatched file is passed over with a warning.
  */
-int debug_file_find(const struct debug_search *search, const struct object *object,
-		    struct object **ret);
+int debug_file_find(struct debug_search *search, const struct object *object, struct object **ret);
 
 /* Whether the file holds DWARF of its own. */
 bool object_has_dwarf(const struct object *object);
@@ -34,7 +33,7 @@ struct source_index;
  * Prepares look-ups for the sections of @object in the DWARF of @debug, which may be the same
  * file. Both must outlive the index, and neither is changed. Fails if lines could be wrong.
  */
-int source_index_new(const struct debug_search *search, const struct object *object,
+int source_index_new(struct debug_search *search, const struct object *object,
 		     const struct object *debug, struct source_index **ret, struct error *error);
 void source_index_free(struct source_index *index);
 DEFINE_AUTO(struct source_index *, source_index_free)

@@ -126,13 +126,14 @@ static int add_image(struct writer *writer)
 {
 	const struct machine *machine = writer->job->machine;
 	const struct perf_mapping *recorded = recording_image(machine->recording);
-	const struct kallsyms *table = has_image_code(&machine->kallsyms) ? &machine->kallsyms :
-									    &machine->system_map;
+	const struct kallsyms *table = has_image_code(&machine->kallsyms) ?
+					       &machine->kallsyms :
+					       &machine->image.system_map;
 
 	array_for_each(symbol, &table->symbols)
 		if (!symbol->owner)
 			add_line(writer, symbol);
-	if (!writer->lines && machine->image && add_from_file(writer, machine->image))
+	if (!writer->lines && machine->image.elf && add_from_file(writer, machine->image.elf))
 		return -ENOMEM;
 
 	bool known = writer->lines > 0;

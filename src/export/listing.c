@@ -35,9 +35,9 @@ static uint64_t highest_address(const struct kallsyms *table)
 int address_digits(const struct machine *machine)
 {
 	uint64_t highest = MAX(highest_address(&machine->kallsyms),
-			       highest_address(&machine->system_map));
+			       highest_address(&machine->image.system_map));
 	bool wide = machine->elf_machine == EM_S390 ||
-		    (machine->image && machine->image->object->is_64bit);
+		    (machine->image.elf && machine->image.elf->object->is_64bit);
 
 	array_for_each(entry, &machine->modules) {
 		const struct module *module = *entry;
@@ -45,8 +45,7 @@ int address_digits(const struct machine *machine)
 		highest = MAX(highest, module->base);
 		array_for_each(section, &module->sysfs)
 			highest = MAX(highest, section->address);
-		wide |= module->status == KMODMAP_STATUS_OK && module->object &&
-			module->object->is_64bit;
+		wide |= module->status == KMODMAP_STATUS_OK && module->object->is_64bit;
 	}
 	return wide || !highest || highest > UINT32_MAX ? DIGITS_64BIT : DIGITS_32BIT;
 }

@@ -62,8 +62,7 @@ static int learnt_from_others(const struct machine *machine, const struct module
 	SCOPED(layout_release) struct layout alone = {};
 	struct error ignored;
 
-	if (!machine->taught_loader || module->status != KMODMAP_STATUS_OK || !module->object ||
-	    module->stage < STAGE_PLACED)
+	if (!machine->loaders.taught || !module_has_layout(module))
 		return 0;
 
 	struct layout_request request = module_request(machine, module);

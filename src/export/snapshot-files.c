@@ -127,7 +127,7 @@ static int save_system_map(struct snapshot *snapshot)
 	SCOPED(buffer_release) struct buffer text = {};
 	int digits = address_digits(snapshot->machine);
 
-	array_for_each(symbol, &snapshot->machine->system_map.symbols)
+	array_for_each(symbol, &snapshot->machine->image.system_map.symbols)
 		add_kallsyms_line(&text, digits, symbol);
 	snapshot_note(snapshot, MANIFEST_IMAGE, SYSTEM_MAP, NULL);
 	return folder_put_text(&snapshot->folder, SYSTEM_MAP, &text, snapshot->error);
@@ -154,10 +154,10 @@ int snapshot_save_files(struct snapshot *snapshot)
 
 	array_for_each(module, &snapshot->modules)
 		err = err ?: save_module(snapshot, *module);
-	if (err || (!machine->image && !machine->system_map.symbols.count))
+	if (err || (!machine->image.elf && !machine->image.system_map.symbols.count))
 		return err;
 
 	note_kernel_symbol(snapshot);
-	return machine->image ? save_elf_image(snapshot, machine->image) :
-				save_system_map(snapshot);
+	return machine->image.elf ? save_elf_image(snapshot, machine->image.elf) :
+				    save_system_map(snapshot);
 }

@@ -47,7 +47,7 @@ static int enter_by_recorded_text(struct machine *machine, uint64_t address)
 
 static int enter_by_sysfs(struct machine *machine, uint64_t address)
 {
-	struct foothold nearest;
+	struct module_address nearest;
 	int err = machine_sysfs_below(machine, address, &nearest);
 
 	if (err || !nearest.module || address - nearest.address >= LARGEST_MODULE)
@@ -105,7 +105,7 @@ static bool is_between_sections(const struct module *module, uint64_t address)
 {
 	const struct layout *layout = &module->layout;
 
-	if (module->stage < STAGE_PLACED || module->status != KMODMAP_STATUS_OK)
+	if (!module_has_layout(module))
 		return false;
 	for (uint32_t i = 1; !layout->split && i < module->object->section_count; i++)
 		if (layout->sections[i].address > address &&
@@ -117,8 +117,8 @@ static bool is_between_sections(const struct module *module, uint64_t address)
 
 static bool may_be_misplaced_code(const struct module *module, uint64_t address)
 {
-	return module->stage >= STAGE_PLACED && module->status == KMODMAP_STATUS_OK &&
-	       module->layout.code_doubts && address - module->base < module->size;
+	return module_has_layout(module) && module->layout.code_doubts &&
+	       address - module->base < module->size;
 }
 
 static struct spot blame_assumed_layout(struct machine *machine, const struct module *module)
@@ -133,18 +133,16 @@ static struct spot blame_assumed_layout(struct machine *machine, const struct mo
 static int explain_miss(struct machine *machine, uint64_t address, struct spot *spot)
 {
 	struct module *below;
-	struct foothold shown;
+	struct module_address shown;
 
 	if (machine_module_below(machine, address, &below) ||
 	    machine_sysfs_below(machine, address, &shown))
 		return -ENOMEM;
 
-	if (shown.module && shown.module->status != KMODMAP_STATUS_OK &&
-	    (!below || shown.address >= below->base) &&
+	if (shown.module && shown.module->reason && (!below || shown.address >= below->base) &&
 	    address - shown.address < listed_reach(shown.module))
 		*spot = spot_in_module(shown.module, shown.module->status, shown.module->reason);
-	else if (below && below->status != KMODMAP_STATUS_OK &&
-		 address - below->base < listed_reach(below))
+	else if (below && below->reason && address - below->base < listed_reach(below))
 		*spot = spot_in_module(below, below->status, below->reason);
 	else if (below && is_between_sections(below, address))
 		*spot = spot_in_module(
@@ -171,7 +169,7 @@ static bool is_overruled(const struct machine *machine, const struct claim *clai
 		return claim->module->status == KMODMAP_STATUS_OK || claim->module->replaced ||
 		       claim->module != machine_find_module(machine, claim->module->name);
 	if (streq(claim->owner, KERNEL_IMAGE_NAME))
-		return machine->image != NULL;
+		return machine->image.elf != NULL;
 	return machine->generated.knows_bpf && streq(claim->owner, "bpf");
 }
 

@@ -74,11 +74,11 @@ static int search_image(struct search *search)
 	struct machine *machine = search->asked.machine;
 	int err = machine_read_image(machine, search->asked.error);
 
-	if (err || machine->image)
-		return err ?: search_file(search, machine->image);
+	if (err || machine->image.elf)
+		return err ?: search_file(search, machine->image.elf);
 	return search_listed(search,
-			     machine->system_map.symbols.count ? &machine->system_map :
-								 &machine->kallsyms,
+			     machine->image.system_map.symbols.count ? &machine->image.system_map :
+								       &machine->kallsyms,
 			     NULL, KERNEL_IMAGE_NAME);
 }
 

@@ -56,7 +56,8 @@ static int add_root_landmarks(struct gathering *gathering, const module_list *li
 	int err = landmarks_add_list(marks, list);
 	bool has_bases = marks->all.count > 0;
 
-	if (!err && (!has_bases || machine->recording || machine->kallsyms_read)) {
+	if (!err &&
+	    (!has_bases || machine->recording || machine->kallsyms_stage == KALLSYMS_READ)) {
 		err = kallsyms_read_inside(machine, machine->settings->root, "proc/kallsyms",
 					   symbols);
 		err = err ?: landmarks_add_kallsyms(marks, symbols);
@@ -99,9 +100,9 @@ static int admit_root(struct gathering *gathering, const module_list *list, cons
 			settings->root, difference.message);
 		return 0;
 	}
-	if (!machine->kallsyms_read && symbols.symbols.count) {
+	if (machine->kallsyms_stage == KALLSYMS_UNREAD && symbols.symbols.count) {
 		machine->kallsyms = symbols;
-		machine->kallsyms_read = true;
+		machine->kallsyms_stage = KALLSYMS_READ;
 		symbols = (struct kallsyms){};
 	}
 	return 1;

@@ -101,9 +101,10 @@ static int take_saved_kallsyms(struct gathering *gathering, const char *path)
 		log_warning(machine->log, "%s lists no symbols; check how it was saved", path);
 	result = result ?: landmarks_add_kallsyms(&marks, &machine->kallsyms);
 	result = result ?: admit(gathering, path, &marks);
-	if (result <= 0)
+	if (result > 0)
+		machine->kallsyms_stage = KALLSYMS_READ;
+	else
 		kallsyms_release(&machine->kallsyms);
-	machine->kallsyms_read = result > 0;
 	return MIN(result, 0);
 }
 
@@ -113,12 +114,13 @@ static int take_kcore_dir(struct gathering *gathering)
 	struct machine *machine = gathering->machine;
 	const char *directory = machine->recording ? recording_kcore_dir(machine->recording) : NULL;
 
-	if (!directory || machine->kallsyms_read)
+	if (!directory || machine->kallsyms_stage == KALLSYMS_READ)
 		return 0;
 
 	int err = kallsyms_read_inside(machine, directory, "kallsyms", &machine->kallsyms);
 
-	machine->kallsyms_read = machine->kallsyms.symbols.count > 0;
+	if (machine->kallsyms.symbols.count)
+		machine->kallsyms_stage = KALLSYMS_READ;
 	return err;
 }
 

@@ -103,8 +103,9 @@ static int place_elf(struct machine *machine, struct module *image, struct slide
 			.code = code,
 		};
 	}
+	image->status = KMODMAP_STATUS_OK;
 	image->stage = STAGE_PLACED;
-	machine->image = image;
+	machine->image.elf = image;
 	return module_enter(machine, image);
 }
 
@@ -147,7 +148,7 @@ static bool has_image_symbols(const struct kallsyms *table)
 
 static int take_system_map(struct machine *machine, const char *path)
 {
-	struct kallsyms *map = &machine->system_map;
+	struct kallsyms *map = &machine->image.system_map;
 	uint64_t linked = kallsyms_image_address(map, find_reference(machine).name);
 	struct slide slide = {};
 	size_t kept = 0;
@@ -170,11 +171,11 @@ static int take_system_map(struct machine *machine, const char *path)
 
 static int take_named_file(struct machine *machine, const char *path, struct error *error)
 {
-	struct module *image = arena_alloc(&machine->arena, sizeof(*image));
+	struct module *image = machine_new_module(machine, ORIGIN_IMAGE);
 
-	if (!image || array_push(&machine->others, image))
+	if (!image)
 		return -ENOMEM;
-	*image = (struct module){ .name = KERNEL_IMAGE_NAME, .origin = ORIGIN_IMAGE };
+	image->name = KERNEL_IMAGE_NAME;
 
 	int err = object_open(path, &image->object, error);
 
@@ -183,8 +184,9 @@ static int take_named_file(struct machine *machine, const char *path, struct err
 
 	AUTO(close) int fd = file_open_regular(path, error);
 
-	err = fd < 0 ? fd : kallsyms_read(fd, path, machine->log, &machine->system_map, error);
-	if (!err && !has_image_symbols(&machine->system_map))
+	err = fd < 0 ? fd :
+		       kallsyms_read(fd, path, machine->log, &machine->image.system_map, error);
+	if (!err && !has_image_symbols(&machine->image.system_map))
 		return fail(error, EINVAL, "%s: neither a kernel image nor a System.map", path);
 	return err ?: take_system_map(machine, path);
 }
@@ -192,7 +194,7 @@ static int take_named_file(struct machine *machine, const char *path, struct err
 /* The root's System.map, or else the kallsyms of some boot of this build in perf's cache. */
 static int take_found_file(struct machine *machine)
 {
-	struct kallsyms *map = &machine->system_map;
+	struct kallsyms *map = &machine->image.system_map;
 	struct build_id id = {};
 	char path[PATH_MAX];
 	int err = read_build_id(machine, &id);
@@ -232,9 +234,9 @@ int machine_read_image(struct machine *machine, struct error *error)
 {
 	const char *named = machine->settings->vmlinux ?: machine->saved.image;
 
-	if (machine->image_entered)
+	if (machine->image.entered)
 		return 0;
-	machine->image_entered = true;
+	machine->image.entered = true;
 
 	int err = machine_read_symbols(machine);
 	bool in_kallsyms = has_image_symbols(&machine->kallsyms);
@@ -243,7 +245,7 @@ int machine_read_image(struct machine *machine, struct error *error)
 		err = take_named_file(machine, named, error);
 	else if (!err && !in_kallsyms && find_reference(machine).address)
 		err = take_found_file(machine);
-	if (err || in_kallsyms || machine->image || machine->system_map.symbols.count)
+	if (err || in_kallsyms || machine->image.elf || machine->image.system_map.symbols.count)
 		return err;
 	return claim_recorded_extent(machine);
 }

@@ -248,13 +248,12 @@ int machine_read_symbols(struct machine *machine)
 	struct kallsyms *table = &machine->kallsyms;
 	int err = 0;
 
-	if (machine->symbols_entered)
+	if (machine->kallsyms_stage == KALLSYMS_ENTERED)
 		return 0;
-	machine->symbols_entered = true;
-
-	if (!machine->kallsyms_read && machine->root_is_this_boot)
+	if (machine->kallsyms_stage == KALLSYMS_UNREAD && machine->root_is_this_boot)
 		err = kallsyms_read_inside(machine, machine->settings->root, "proc/kallsyms",
 					   table);
+	machine->kallsyms_stage = KALLSYMS_ENTERED;
 	machine->hidden |= table->hidden && !machine->has_list;
 	err = err ?: add_owners(machine);
 	err = err ?: kallsyms_enter(machine, table, KMODMAP_BASIS_OBSERVED);

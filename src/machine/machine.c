@@ -26,8 +26,8 @@ int machine_open(const struct settings *settings, struct machine **ret, struct e
 
 static void module_free(struct module *module)
 {
-	source_index_free(module->source);
-	object_free(module->debug_file);
+	source_index_free(module->debug.source);
+	object_free(module->debug.file);
 	symbols_release(&module->symbols);
 	layout_release(&module->layout);
 	object_free(module->object);
@@ -50,19 +50,19 @@ void machine_free(struct machine *machine)
 		return;
 	space_release(&machine->space);
 	free_modules(&machine->modules);
-	free_modules(&machine->others);
-	table_release(&machine->by_name);
-	free(machine->bases.items);
-	free(machine->sysfs_addresses.items);
+	free_modules(&machine->registry.others);
+	table_release(&machine->registry.by_name);
+	free(machine->registry.bases.items);
+	free(machine->registry.sysfs_addresses.items);
 	kallsyms_release(&machine->kallsyms);
-	kallsyms_release(&machine->system_map);
+	kallsyms_release(&machine->image.system_map);
 	recording_free(machine->recording);
 	generated_release(&machine->generated);
 	finder_free(machine->finder);
-	loader_free(machine->loader);
-	loader_free(machine->bare_loader);
-	loader_free(machine->taught_loader);
-	free(machine->debug_dirs.items);
+	loader_free(machine->loaders.configured);
+	loader_free(machine->loaders.bare);
+	loader_free(machine->loaders.taught);
+	free(machine->debug_search.directories.items);
 	buffer_release(&machine->config);
 	snapshot_manifest_release(&machine->saved);
 	arena_release(&machine->arena);

@@ -38,61 +38,85 @@ struct claim {
 	const char *name; /* CLAIM_GENERATED */
 };
 
-/* A module, at an address that is known to be its own. */
-struct foothold {
+/* A module, and an address that is known to be its own. */
+struct module_address {
 	uint64_t address;
 	struct module *module;
 };
 
-typedef ARRAY(struct foothold) foothold_array;
+typedef ARRAY(struct module_address) module_address_array;
 typedef ARRAY(struct module *) module_array;
+
+/* Finds modules by name and by address. */
+struct registry {
+	struct table by_name;
+	module_array others; /* not in machine->modules: unloaded, replaced, or no module at all */
+	module_address_array bases;
+	bool bases_sorted;
+	module_address_array sysfs_addresses;
+	bool sysfs_addresses_read;
+};
+
+enum kallsyms_stage {
+	KALLSYMS_UNREAD,
+	KALLSYMS_READ,
+	KALLSYMS_ENTERED, /* what it shows is in the address space */
+};
+
+/* The kernel image's symbols from a file, which has one of two forms. */
+struct kernel_image {
+	struct module *elf;
+	struct kallsyms system_map; /* moved to this boot's addresses */
+	bool entered;
+};
+
+/* What is known of the kernel's module loader, from least to most. */
+struct loaders {
+	struct loader *bare; /* the user's traits */
+	struct loader *configured; /* and the configuration, CPU and command line */
+	struct loader *taught; /* and all observed addresses; NULL if there are none */
+	bool teaching_done;
+};
+
+/* What the user has been warned of. */
+struct told {
+	uint32_t doubts;
+	bool hidden;
+};
 
 struct machine {
 	const struct settings *settings;
 	const struct log *log;
 	struct arena arena;
 
+	/* What the inputs say. */
 	const char *release; /* of the kernel, or NULL */
-	const char *tree; /* the release whose files are used: @release, a guess, or NULL */
 	uint16_t elf_machine; /* the kernel's EM_* value, or 0 */
 	bool root_is_this_boot; /* the root's proc and sys may be used */
 	bool has_list; /* some input says which modules are loaded */
 	bool hidden; /* the addresses in that input, or in kallsyms, are zeros */
-	bool recorded_hidden; /* those in the recording are */
 	struct buffer config; /* the kernel's; empty if unknown */
 	struct snapshot_manifest saved; /* empty unless the root is a snapshot of this boot */
-
-	module_array modules; /* the loaded ones, in input order */
-	module_array others; /* unloaded, replaced, or no module at all */
-	struct table by_name;
-	foothold_array bases; /* sorted on demand */
-	bool bases_sorted;
-	foothold_array sysfs_addresses;
-	bool sysfs_addresses_read;
-
+	struct recording *recording; /* or NULL */
 	struct kallsyms kallsyms; /* of this boot */
-	bool kallsyms_read;
-	bool symbols_entered;
-	struct kallsyms
-		system_map; /* moved to this boot's addresses; used if kallsyms has no image */
-	struct module *image; /* from an ELF --vmlinux */
-	bool image_entered;
+	enum kallsyms_stage kallsyms_stage;
+	struct loaders loaders;
 
-	struct recording *recording;
-	struct generated generated;
+	/* Where files are. */
+	const char *tree; /* the release whose files are used: @release, a guess, or NULL */
 	struct finder_places places;
 	struct finder *finder;
-	struct loader *loader; /* knows the configuration, the CPU and the user's traits */
-	struct loader *bare_loader; /* knows only the user's traits */
-	struct loader *taught_loader; /* has also learnt from all observed addresses */
-	bool taught; /* @taught_loader stays NULL if there were none */
-	string_array debug_dirs;
 	struct debug_search debug_search;
-	uint32_t doubts_told;
-	bool hidden_told;
 
-	struct space space;
+	/* What is in memory. */
+	module_array modules; /* the loaded ones, in input order */
+	struct registry registry;
+	struct kernel_image image;
+	struct generated generated;
+	struct space space; /* of struct claim */
 	uint64_t epoch; /* changes whenever an address may have changed hands */
+
+	struct told told;
 };
 
 /* Reads the inputs that say what is loaded where. @settings must outlive the machine. */
@@ -102,6 +126,9 @@ DEFINE_AUTO(struct machine *, machine_free)
 
 /* The module of that name, with underscores, or NULL. */
 struct module *machine_find_module(const struct machine *machine, const char *name);
+
+/* A module that is not loaded, and that no name leads to. NULL if memory ran out. */
+struct module *machine_new_module(struct machine *machine, enum module_origin origin);
 
 /* Adds a module. One of the same name gives way to it, as after a reload. */
 int machine_add_module(struct machine *machine, const struct listed_module *listed,
@@ -123,7 +150,7 @@ int machine_select(struct machine *machine, const char *const *names, module_arr
 
 /* The highest base, or sysfs address, that is not above @address. The module may be NULL. */
 int machine_module_below(struct machine *machine, uint64_t address, struct module **ret);
-int machine_sysfs_below(struct machine *machine, uint64_t address, struct foothold *ret);
+int machine_sysfs_below(struct machine *machine, uint64_t address, struct module_address *ret);
 
 /* Another module that has the same base, or NULL. */
 int machine_base_rival(struct machine *machine, const struct module *module, struct module **ret);

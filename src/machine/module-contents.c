@@ -15,50 +15,21 @@ int module_read_symbols(struct module *module, struct error *error)
 	return err;
 }
 
-/* Debug files are also looked for beside the modules. */
-static int describe_search(struct machine *machine, struct debug_search *search)
-{
-	const struct settings *settings = machine->settings;
-	string_array *directories = &machine->debug_dirs;
-	int err = 0;
-
-	if (!directories->count) {
-		array_for_each(directory, &settings->debug_dirs)
-			err = err ?: array_push(directories, *directory);
-		array_for_each(directory, &settings->module_dirs)
-			err = err ?: array_push(directories, *directory);
-	}
-	*search = (struct debug_search){
-		.root = settings->root,
-		.release = machine->tree,
-		.directories = directories,
-		.debuginfod = settings->debuginfod,
-		.log = machine->log,
-	};
-	return err;
-}
-
 int module_debug_file(struct machine *machine, struct module *module, const struct object **ret)
 {
 	int err = 0;
 
-	if (!module->debug_file_sought && !object_has_dwarf(module->object)) {
-		err = describe_search(machine, &machine->debug_search);
-		err = err   ?:
-			      debug_file_find(&machine->debug_search, module->object,
-					      &module->debug_file);
-	}
-	module->debug_file_sought = true;
-	*ret = module->debug_file;
+	if (!module->debug.file_sought && !object_has_dwarf(module->object))
+		err = debug_file_find(&machine->debug_search, module->object, &module->debug.file);
+	module->debug.file_sought = true;
+	*ret = module->debug.file;
 	return err;
 }
 
 int module_shared_debug_file(struct machine *machine, const struct module *module,
 			     struct object **ret)
 {
-	return describe_search(machine, &machine->debug_search) ?:
-		       shared_file_find(&machine->debug_search,
-					module->debug_file ?: module->object, ret);
+	return shared_file_find(&machine->debug_search, module->debug.file ?: module->object, ret);
 }
 
 static int open_source(struct machine *machine, struct module *module)
@@ -67,7 +38,9 @@ static int open_source(struct machine *machine, struct module *module)
 	struct error cause;
 	int err = module_debug_file(machine, module, &debug);
 
-	if (!err && !debug && !object_has_dwarf(module->object)) {
+	if (err)
+		return err;
+	if (!debug && !object_has_dwarf(module->object)) {
 		log_warning(machine->log,
 			    "%s: no debug data for %s; install the kernel's debug package, or use "
 			    "--debug-dir%s",
@@ -75,10 +48,8 @@ static int open_source(struct machine *machine, struct module *module)
 			    machine->settings->debuginfod ? "" : " or --debuginfod");
 		return 0;
 	}
-	err = err ?: describe_search(machine, &machine->debug_search);
-	err = err   ?:
-		      source_index_new(&machine->debug_search, module->object,
-				       debug ?: module->object, &module->source, &cause);
+	err = source_index_new(&machine->debug_search, module->object, debug ?: module->object,
+			       &module->debug.source, &cause);
 	if (!err || err == -ENOMEM)
 		return err;
 	log_warning(machine->log, "%s: no source lines: %s", module->name, cause.message);
@@ -88,11 +59,11 @@ static int open_source(struct machine *machine, struct module *module)
 int module_source(struct machine *machine, struct module *module, uint32_t section, uint64_t offset,
 		  bool inlines, const struct kmodmap_source **ret)
 {
-	int err = module->source_sought ? 0 : open_source(machine, module);
+	int err = module->debug.source_sought ? 0 : open_source(machine, module);
 
-	module->source_sought = true;
+	module->debug.source_sought = true;
 	*ret = NULL;
-	return err || !module->source ?
-		       err :
-		       source_lookup(module->source, section, offset, inlines, ret);
+	if (err || !module->debug.source)
+		return err;
+	return source_lookup(module->debug.source, section, offset, inlines, ret);
 }

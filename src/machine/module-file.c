@@ -114,7 +114,7 @@ static int find_files(struct machine *machine, const module_array *modules)
 
 	for (size_t i = 0; i < modules->count; i++) {
 		const struct module *module = modules->items[i];
-		const char *recorded = module->recorded_path;
+		const char *recorded = module->recorded.path;
 		const struct saved_module *saved = table_get(&machine->saved.modules, module->name);
 
 		wanted[i] = (struct wanted_module){

@@ -5,7 +5,7 @@
 
 const struct loader *module_loader(const struct machine *machine, const struct module *module)
 {
-	return module->foreign ? machine->bare_loader : machine->loader;
+	return module->foreign ? machine->loaders.bare : machine->loaders.configured;
 }
 
 /* The running system says nothing about a file once it has been set aside. */
@@ -59,22 +59,22 @@ static int teach_loader(struct machine *machine)
 	SCOPED(array_release) module_array witnesses = {};
 	struct error ignored; /* the traits passed before, and bad files are told of when placed */
 
-	if (machine->taught)
+	if (machine->loaders.teaching_done)
 		return 0;
-	machine->taught = true;
+	machine->loaders.teaching_done = true;
 
 	int err = find_witnesses(machine, &witnesses);
 
 	if (err || !witnesses.count)
 		return err;
-	err = system_new_loader(machine, false, &machine->taught_loader, &ignored);
+	err = system_new_loader(machine, false, &machine->loaders.taught, &ignored);
 
 	array_for_each(entry, &witnesses) {
 		struct layout_request request = module_request(machine, *entry);
 
 		if (!err && (*entry)->status == KMODMAP_STATUS_OK && request.observed &&
 		    !(*entry)->foreign &&
-		    loader_learn(machine->taught_loader, &request, &ignored) == -ENOMEM)
+		    loader_learn(machine->loaders.taught, &request, &ignored) == -ENOMEM)
 			err = -ENOMEM;
 	}
 	return err;
@@ -126,7 +126,7 @@ static int settle_recorded_start(struct machine *machine, struct module *module)
 		module->base -= module->layout.sections[text].offset;
 		module->size = add_saturating(module->size, module->layout.sections[text].offset);
 		module->base_may_be_text = false;
-		machine->bases_sorted = false;
+		machine->registry.bases_sorted = false;
 	}
 	return err;
 }
@@ -139,8 +139,8 @@ static int place(struct machine *machine, struct module *module)
 		err = settle_recorded_start(machine, module);
 	if (!err && needs_witnesses(module)) {
 		err = teach_loader(machine);
-		if (!err && machine->taught_loader)
-			err = lay_out(machine, module, machine->taught_loader);
+		if (!err && machine->loaders.taught)
+			err = lay_out(machine, module, machine->loaders.taught);
 	}
 	return err || module->status != KMODMAP_STATUS_OK ? err : module_check(machine, module);
 }

@@ -27,49 +27,69 @@ enum module_origin {
 
 enum module_stage {
 	STAGE_NAMED,
-	STAGE_OPENED, /* @status is set, and if it is OK, @object and @observed */
-	STAGE_PLACED, /* and @layout */
+	STAGE_OPENED, /* it has a file and @observed, or else a @reason */
+	STAGE_PLACED, /* and, with a file, a @layout */
 	STAGE_ENTERED, /* and its sections are in the address space */
+};
+
+/* A module's mapping, just as perf recorded it. */
+struct recorded_module {
+	const char *path; /* a file or "[name]"; NULL if the module is not from a recording */
+	uint64_t start;
+	uint64_t length;
+	struct build_id build_id;
+	bool build_id_was_shared; /* perf gave it to several modules, so it is not believed */
+};
+
+/* Each part is looked for once, and stays NULL if there is none. */
+struct module_debug {
+	struct object *file; /* the separate one */
+	bool file_sought;
+	struct source_index *source;
+	bool source_sought;
 };
 
 struct module {
 	const char *name;
 	enum module_origin origin;
+	enum module_stage stage;
+
+	/* What the inputs say is loaded. */
 	enum module_life life;
 	uint64_t base; /* 0 if unknown */
+	bool base_may_be_text; /* from an s390 recording; settled once the module is placed */
 	uint64_t size; /* as listed; 0 if unknown. Since 6.4 the sum of scattered regions */
 	bool resized; /* the root's own boot has it with another size, so perhaps another build */
-	bool base_may_be_text; /* from an s390 recording; settled once the module is placed */
-	struct build_id build_id; /* of what is loaded, if known */
-	bool build_id_was_shared; /* the recording gave several modules one ID, so it was dropped */
-	struct build_id recorded_build_id; /* this and the next three stay as recorded */
-	const char *recorded_path; /* as perf saw it: a file or "[name]" */
-	uint64_t recorded_start;
-	uint64_t recorded_length;
+	struct build_id build_id; /* if known */
+	struct recorded_module recorded;
 
-	enum module_stage stage;
-	enum kmodmap_status status; /* OK, NO_FILE or WRONG_FILE */
-	const char *reason; /* unless OK */
-	const char *suspicion; /* why the file may not be what is loaded; makes answers assumed */
-	bool file_absent; /* NO_FILE, and not because one is damaged */
-	bool complained; /* the user has heard @reason or @suspicion */
-	struct object *object;
-	bool foreign; /* the file is of another kernel, so the machine's traits do not apply */
-	struct layout layout;
-
-	bool replaced; /* sysfs and kallsyms show a build that was loaded after the recording */
-	bool sysfs_read;
+	/* What the kernel shows of it. */
 	sysfs_sections sysfs;
+	bool sysfs_read;
 	ARRAY(const struct kallsym *) kallsyms; /* filled by machine_read_symbols() */
-	uint64_t *observed; /* true addresses by header index, or NULL if there are none */
+	bool replaced; /* sysfs and kallsyms show a build that was loaded after the recording */
 
+	/* Its file. */
+	enum kmodmap_status status; /* NO_FILE until it is opened; then that, OK or WRONG_FILE */
+	struct object *object; /* never NULL if the status is OK */
+	bool foreign; /* the file is of another kernel, so the machine's traits do not apply */
+	bool file_absent; /* NO_FILE, and not because one is damaged */
+	const char *reason; /* why it was left without a usable file, or NULL */
+	const char *suspicion; /* why the file may not be what is loaded; makes answers assumed */
+	bool complained; /* the user has heard @reason or @suspicion */
+
+	/* What follows from the file. */
+	uint64_t *observed; /* true addresses by header index, or NULL if there are none */
+	struct layout layout;
 	ARRAY(struct claim) claims; /* its resident sections, once entered */
 	struct symbol_table symbols;
-	bool debug_file_sought;
-	struct object *debug_file;
-	bool source_sought;
-	struct source_index *source;
+	struct module_debug debug;
 };
+
+static inline bool module_has_layout(const struct module *module)
+{
+	return module->status == KMODMAP_STATUS_OK && module->stage >= STAGE_PLACED;
+}
 
 /*
  * Brings modules to STAGE_OPENED, several at a time on threads. A missing or bad file is no
@@ -105,7 +125,7 @@ int module_leave(struct machine *machine, struct module *module);
 const struct loader *module_loader(const struct machine *machine, const struct module *module);
 struct layout_request module_request(const struct machine *machine, const struct module *module);
 
-/* These need a placed module whose status is OK. */
+/* These need a module that has a layout. */
 int module_read_symbols(struct module *module, struct error *error);
 enum kmodmap_state module_section_state(const struct module *module, uint32_t section);
 

@@ -15,6 +15,7 @@ struct recording {
 	} use;
 	struct perf_mapping image;
 	module_array modules;
+	bool hidden; /* the kernel showed perf no addresses */
 };
 
 static int keep(struct machine *machine, const char *text, const char **ret)
@@ -54,7 +55,7 @@ static int unload_module_at(struct machine *machine, uint64_t start)
 	struct module *gone;
 	int err = machine_module_below(machine, start, &gone);
 
-	if (err || !gone || gone->origin != ORIGIN_RECORDING || gone->recorded_start != start)
+	if (err || !gone || gone->origin != ORIGIN_RECORDING || gone->recorded.start != start)
 		return err;
 	return machine_add_module(machine, &(struct listed_module){ .name = gone->name },
 				  ORIGIN_UNLOADED, &gone);
@@ -83,12 +84,12 @@ static int take_module(struct machine *machine, const struct perf_mapping *mappi
 	    array_push(&recording->modules, module))
 		return -ENOMEM;
 
-	module->build_id = module->recorded_build_id = build_id_of(recording, mapping);
-	module->recorded_start = mapping->start;
-	module->recorded_length = mapping->length;
+	module->build_id = module->recorded.build_id = build_id_of(recording, mapping);
+	module->recorded.start = mapping->start;
+	module->recorded.length = mapping->length;
 	module->base_may_be_text = machine->elf_machine == EM_S390;
 	machine->has_list = true;
-	return keep(machine, mapping->path, &module->recorded_path);
+	return keep(machine, mapping->path, &module->recorded.path);
 }
 
 static void note_architecture(struct machine *machine)
@@ -139,14 +140,14 @@ static void drop_shared_build_ids(struct recording *recording)
 	array_sort(&recording->modules, compare_build_ids);
 	for (size_t i = 0; i < recording->modules.count; i++) {
 		if (build_id_matches(&modules[i]->build_id, &recording->image.build_id))
-			modules[i]->build_id_was_shared = true;
+			modules[i]->recorded.build_id_was_shared = true;
 		if (i && build_id_matches(&modules[i]->build_id, &modules[i - 1]->build_id) &&
 		    !streq(modules[i]->name, modules[i - 1]->name))
-			modules[i]->build_id_was_shared = modules[i - 1]->build_id_was_shared =
-				true;
+			modules[i]->recorded.build_id_was_shared =
+				modules[i - 1]->recorded.build_id_was_shared = true;
 	}
 	array_for_each(module, &recording->modules)
-		if ((*module)->build_id_was_shared)
+		if ((*module)->recorded.build_id_was_shared)
 			(*module)->build_id = (struct build_id){};
 }
 
@@ -181,8 +182,8 @@ int recording_open(struct machine *machine, struct error *error)
 		return err;
 	note_architecture(machine);
 	drop_shared_build_ids(recording);
-	machine->hidden = !lists_an_address(machine) && !machine->settings->perf.guest;
-	machine->recorded_hidden = machine->hidden;
+	recording->hidden = !lists_an_address(machine) && !machine->settings->perf.guest;
+	machine->hidden = recording->hidden;
 
 	const char *release = perf_header(recording->reader)->release;
 
@@ -266,6 +267,11 @@ int recording_enter_all_code(struct machine *machine, struct error *error)
 const struct perf_mapping *recording_image(const struct recording *recording)
 {
 	return recording && recording->image.reference ? &recording->image : NULL;
+}
+
+bool recording_is_hidden(const struct recording *recording)
+{
+	return recording && recording->hidden;
 }
 
 const module_array *recording_modules(const struct recording *recording)

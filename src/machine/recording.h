@@ -23,6 +23,10 @@ int recording_enter_all_code(struct machine *machine, struct error *error);
 
 /* The kernel image's mapping; NULL if there is none, or no recording. */
 const struct perf_mapping *recording_image(const struct recording *recording);
+
+/* Whether there is a recording, and the kernel hid its addresses from it. */
+bool recording_is_hidden(const struct recording *recording);
+
 const module_array *recording_modules(const struct recording *recording);
 const char *recording_kcore_dir(const struct recording *recording);
 const struct perf_reader *recording_reader(const struct recording *recording);

@@ -5,7 +5,7 @@
 
 struct module *machine_find_module(const struct machine *machine, const char *name)
 {
-	return table_get(&machine->by_name, name);
+	return table_get(&machine->registry.by_name, name);
 }
 
 /* Answers already given may point into the module, so it is kept until the end. */
@@ -16,37 +16,57 @@ static int retire(struct machine *machine, struct module *module)
 
 	if (module->origin == ORIGIN_UNLOADED)
 		return 0;
-	if (array_push(&machine->others, module))
+	if (array_push(&machine->registry.others, module))
 		return -ENOMEM;
 
 	for (size_t i = 0; i < loaded->count; i++)
 		if (loaded->items[i] != module)
 			loaded->items[kept++] = loaded->items[i];
 	loaded->count = kept;
-	machine->sysfs_addresses_read = false;
+	machine->registry.sysfs_addresses_read = false;
 	return module_leave(machine, module);
+}
+
+static struct module *new_module(struct machine *machine, enum module_origin origin,
+				 module_array *home)
+{
+	struct module *module = arena_alloc(&machine->arena, sizeof(*module));
+
+	if (!module || array_push(home, module))
+		return NULL;
+	module->origin = origin;
+	module->status = KMODMAP_STATUS_NO_FILE;
+	return module;
+}
+
+struct module *machine_new_module(struct machine *machine, enum module_origin origin)
+{
+	return new_module(machine, origin, &machine->registry.others);
 }
 
 int machine_add_module(struct machine *machine, const struct listed_module *listed,
 		       enum module_origin origin, struct module **ret)
 {
+	struct registry *registry = &machine->registry;
 	struct module *old = machine_find_module(machine, listed->name);
-	struct module *module = arena_alloc(&machine->arena, sizeof(*module));
 	const char *name = arena_strdup(&machine->arena, listed->name);
-	module_array *home = origin == ORIGIN_UNLOADED ? &machine->others : &machine->modules;
 
-	if (!module || !name || (old && retire(machine, old)))
+	if (!name || (old && retire(machine, old)))
 		return -ENOMEM;
 
+	module_array *home = origin == ORIGIN_UNLOADED ? &registry->others : &machine->modules;
+	struct module *module = new_module(machine, origin, home);
+
+	if (!module)
+		return -ENOMEM;
 	module->name = name;
-	module->origin = origin;
 	module->life = listed->life;
 	module->base = listed->base;
 	module->size = listed->size;
-	if (array_push(home, module) || table_put(&machine->by_name, name, module))
+	if (table_put(&registry->by_name, name, module))
 		return -ENOMEM;
 
-	machine->bases_sorted = false;
+	registry->bases_sorted = false;
 	machine->epoch++;
 	*ret = module;
 	return 0;
@@ -85,33 +105,35 @@ int machine_find_all_modules(struct machine *machine)
 	return err;
 }
 
-static int compare_footholds(const void *left, const void *right)
+static int compare_addresses(const void *left, const void *right)
 {
-	const struct foothold *a = left;
-	const struct foothold *b = right;
+	const struct module_address *a = left;
+	const struct module_address *b = right;
 
 	return COMPARE(a->address, b->address) ?: strcmp(a->module->name, b->module->name);
 }
 
-static struct foothold foothold_below(const foothold_array *footholds, uint64_t address)
+static struct module_address entry_below(const module_address_array *sorted, uint64_t address)
 {
-	size_t after = array_upper_bound(footholds, address, address);
+	size_t after = array_upper_bound(sorted, address, address);
 
-	return after ? footholds->items[after - 1] : (struct foothold){};
+	return after ? sorted->items[after - 1] : (struct module_address){};
 }
 
 static int sort_bases(struct machine *machine)
 {
-	if (machine->bases_sorted)
+	module_address_array *bases = &machine->registry.bases;
+
+	if (machine->registry.bases_sorted)
 		return 0;
 
-	machine->bases.count = 0;
+	bases->count = 0;
 	array_for_each(module, &machine->modules)
 		if ((*module)->base &&
-		    array_push(&machine->bases, (struct foothold){ (*module)->base, *module }))
+		    array_push(bases, (struct module_address){ (*module)->base, *module }))
 			return -ENOMEM;
-	array_sort(&machine->bases, compare_footholds);
-	machine->bases_sorted = true;
+	array_sort(bases, compare_addresses);
+	machine->registry.bases_sorted = true;
 	return 0;
 }
 
@@ -119,28 +141,30 @@ int machine_module_below(struct machine *machine, uint64_t address, struct modul
 {
 	int err = sort_bases(machine);
 
-	*ret = foothold_below(&machine->bases, address).module;
+	*ret = entry_below(&machine->registry.bases, address).module;
 	return err;
 }
 
 int machine_base_rival(struct machine *machine, const struct module *module, struct module **ret)
 {
+	const module_address_array *bases = &machine->registry.bases;
 	int err = sort_bases(machine);
-	size_t after = array_upper_bound(&machine->bases, address, module->base);
+	size_t after = array_upper_bound(bases, address, module->base);
 
 	*ret = NULL;
-	while (!*ret && after && machine->bases.items[--after].address == module->base)
-		if (!streq(machine->bases.items[after].module->name, module->name))
-			*ret = machine->bases.items[after].module;
+	while (!*ret && after && bases->items[--after].address == module->base)
+		if (!streq(bases->items[after].module->name, module->name))
+			*ret = bases->items[after].module;
 	return err;
 }
 
 int machine_base_above(struct machine *machine, uint64_t address, uint64_t *ret)
 {
+	const module_address_array *bases = &machine->registry.bases;
 	int err = sort_bases(machine);
-	size_t after = array_upper_bound(&machine->bases, address, address);
+	size_t after = array_upper_bound(bases, address, address);
 
-	*ret = after < machine->bases.count ? machine->bases.items[after].address : UINT64_MAX;
+	*ret = after < bases->count ? bases->items[after].address : UINT64_MAX;
 	return err;
 }
 
@@ -158,22 +182,24 @@ static int add_sysfs_addresses(struct machine *machine, struct module *module)
 
 	array_for_each(section, &module->sysfs)
 		if (!may_be_stale(module, section->name) &&
-		    array_push(&machine->sysfs_addresses,
-			       (struct foothold){ section->address, module }))
+		    array_push(&machine->registry.sysfs_addresses,
+			       (struct module_address){ section->address, module }))
 			return -ENOMEM;
 	return 0;
 }
 
-int machine_sysfs_below(struct machine *machine, uint64_t address, struct foothold *ret)
+int machine_sysfs_below(struct machine *machine, uint64_t address, struct module_address *ret)
 {
-	if (!machine->sysfs_addresses_read) {
-		machine->sysfs_addresses.count = 0;
+	struct registry *registry = &machine->registry;
+
+	if (!registry->sysfs_addresses_read) {
+		registry->sysfs_addresses.count = 0;
 		array_for_each(module, &machine->modules)
 			if (add_sysfs_addresses(machine, *module))
 				return -ENOMEM;
-		array_sort(&machine->sysfs_addresses, compare_footholds);
-		machine->sysfs_addresses_read = true;
+		array_sort(&registry->sysfs_addresses, compare_addresses);
+		registry->sysfs_addresses_read = true;
 	}
-	*ret = foothold_below(&machine->sysfs_addresses, address);
+	*ret = entry_below(&registry->sysfs_addresses, address);
 	return 0;
 }

@@ -32,12 +32,11 @@ static int is_loaded_as(struct machine *machine, struct module *loaded, const st
 
 static int select_file(struct machine *machine, const char *path, struct module **ret)
 {
-	struct module *module = arena_alloc(&machine->arena, sizeof(*module));
+	struct module *module = machine_new_module(machine, ORIGIN_UNLOADED);
 	struct error cause;
 
-	if (!module || array_push(&machine->others, module))
+	if (!module)
 		return -ENOMEM;
-	module->origin = ORIGIN_UNLOADED;
 	*ret = module;
 
 	int err = evidence_open_file(machine, path, &module->name, &module->object, &cause);

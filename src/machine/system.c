@@ -214,6 +214,26 @@ static int find_perf_cache(struct machine *machine)
 	return machine->places.perf_cache ? 0 : -ENOMEM;
 }
 
+/* Debug files are also looked for beside the modules. */
+static int describe_debug_search(struct machine *machine)
+{
+	const struct settings *settings = machine->settings;
+	struct debug_search *search = &machine->debug_search;
+	int err = 0;
+
+	*search = (struct debug_search){
+		.root = settings->root,
+		.release = machine->tree,
+		.debuginfod = settings->debuginfod,
+		.log = machine->log,
+	};
+	array_for_each(directory, &settings->debug_dirs)
+		err = err ?: array_push(&search->directories, *directory);
+	array_for_each(directory, &settings->module_dirs)
+		err = err ?: array_push(&search->directories, *directory);
+	return err;
+}
+
 int system_describe(struct machine *machine, struct error *error)
 {
 	int err = choose_tree(machine, error) ?: read_config(machine);
@@ -231,6 +251,7 @@ int system_describe(struct machine *machine, struct error *error)
 		.log = machine->log,
 	};
 	err = find_perf_cache(machine) ?: finder_new(&machine->places, &machine->finder);
-	err = err ?: system_new_loader(machine, false, &machine->loader, error);
-	return err ?: system_new_loader(machine, true, &machine->bare_loader, error);
+	err = err ?: describe_debug_search(machine);
+	err = err ?: system_new_loader(machine, false, &machine->loaders.configured, error);
+	return err ?: system_new_loader(machine, true, &machine->loaders.bare, error);
 }

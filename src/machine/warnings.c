@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* What the user should hear about the answers, each thing once. */
 #include "machine/machine.h"
+#include "machine/recording.h"
 
 void module_complain(struct machine *machine, struct module *module)
 {
@@ -18,10 +19,10 @@ void machine_tell_doubts(struct machine *machine, const struct module *module, u
 {
 	SCOPED(buffer_release) struct buffer text = {};
 
-	doubts &= ~machine->doubts_told;
+	doubts &= ~machine->told.doubts;
 	if (!doubts)
 		return;
-	machine->doubts_told |= doubts;
+	machine->told.doubts |= doubts;
 	loader_describe_doubts(module_loader(machine, module), module->object, doubts, &text);
 	if (text.length)
 		log_warning(machine->log, "%s", text.data);
@@ -44,7 +45,7 @@ void machine_tell_all_doubts(struct machine *machine, const module_array *module
 
 const char *machine_why_hidden(const struct machine *machine)
 {
-	if (machine->recorded_hidden)
+	if (recording_is_hidden(machine->recording))
 		return "the kernel hid its addresses from the recording; record again as root, or "
 		       "with kernel.kptr_restrict at 0 and kernel.perf_event_paranoid at 1";
 	return "the kernel hides its addresses; run as root, or set kernel.kptr_restrict to 0 and "
@@ -53,7 +54,7 @@ const char *machine_why_hidden(const struct machine *machine)
 
 void machine_tell_hidden(struct machine *machine)
 {
-	if (machine->hidden && !machine->hidden_told)
+	if (machine->hidden && !machine->told.hidden)
 		log_warning(machine->log, "%s", machine_why_hidden(machine));
-	machine->hidden_told |= machine->hidden;
+	machine->told.hidden |= machine->hidden;
 }

@@ -17,11 +17,9 @@ static void look_up_section(struct source_index *index, uint32_t section, uint64
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	static const string_array no_directories;
 	static const struct log silent;
-	const struct debug_search search = {
+	struct debug_search search = {
 		.root = EMPTY_ROOT,
-		.directories = &no_directories,
 		.log = &silent,
 	};
 	AUTO(object_free) struct object *object = fuzz_object(data, size);

@@ -148,7 +148,7 @@ TEST(a_program_takes_the_mapping_around_it_away)
 
 TEST(a_program_inside_an_overlong_module_mapping_gets_none)
 {
-	struct module module = { .recorded_start = 0x1000, .recorded_length = 0x3000 };
+	struct module module = { .recorded = { .start = 0x1000, .length = 0x3000 } };
 	struct module *list[] = { &module };
 	const module_array modules = { list, 1, 1 };
 	SCOPED(code_maps_release) struct code_maps maps = { .modules = &modules };
