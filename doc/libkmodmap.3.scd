@@ -55,6 +55,10 @@ the call returns. It uses the network only when given *KMODMAP_INPUT_DEBUGINFOD*
 	last sample's time. Resolve frames with *KMODMAP_EXECUTED*, and all but the first also
 	with *KMODMAP_RETURN_ADDRESS*.
 
+*kmodmap_epoch*(_map_)
+	Return a number that changes whenever an address may have changed hands, as when a recording
+	announces a BPF program. While it stays the same, a caller may keep what it made of an answer.
+
 *kmodmap_verify*(_map_, _verdict_)
 	Hold the computed layout against the kernel's own addresses.
 

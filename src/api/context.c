@@ -119,9 +119,12 @@ int kmodmap_set(struct kmodmap *map, enum kmodmap_input input, const char *value
 
 int context_open(struct kmodmap *map)
 {
+	if (map->resolver)
+		return 0;
+
 	int err = map->machine ? 0 : machine_open(&map->settings, &map->machine, &map->error);
 
-	return err || map->resolver ? err : resolver_new(map->machine, &map->resolver);
+	return err ?: resolver_new(map->machine, &map->resolver);
 }
 
 int context_open_for_list(struct kmodmap *map)

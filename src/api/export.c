@@ -18,5 +18,7 @@ int kmodmap_snapshot(struct kmodmap *map, const char *directory)
 {
 	int err = context_open(map);
 
-	return context_result(map, err ?: snapshot_save(map->machine, directory, &map->error));
+	if (!err)
+		err = snapshot_save(map->machine, directory, &map->error);
+	return context_result(map, err);
 }

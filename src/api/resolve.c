@@ -7,9 +7,10 @@ int kmodmap_resolve_address(struct kmodmap *map, uint64_t address, unsigned int 
 			    const struct kmodmap_answer **answer)
 {
 	const struct spot *spot = NULL;
-	int err = map->resolver ? 0 : context_open(map);
+	int err = context_open(map);
 
-	err = err ?: resolve_address(map->resolver, address, flags, &spot, &map->error);
+	if (!err)
+		err = resolve_address(map->resolver, address, flags, &spot, &map->error);
 	*answer = err ? NULL : &spot->answer;
 	return context_result(map, err);
 }
@@ -18,9 +19,10 @@ int kmodmap_resolve(struct kmodmap *map, const char *query, unsigned int flags,
 		    const struct kmodmap_answer **answer)
 {
 	const struct spot *spot = NULL;
-	int err = context_open(map) ?:
-				      resolve_text(map->resolver, query, flags, &spot, &map->error);
+	int err = context_open(map);
 
+	if (!err)
+		err = resolve_text(map->resolver, query, flags, &spot, &map->error);
 	*answer = err ? NULL : &spot->answer;
 	return context_result(map, err);
 }
@@ -30,11 +32,16 @@ int kmodmap_next_sample(struct kmodmap *map, const struct kmodmap_sample **sampl
 	if (!map->settings.perf.path)
 		return fail(&map->error, EINVAL, "no recording was named");
 
-	int result = context_open(map) ?: recording_next_sample(map->machine, sample, &map->error);
+	int result = context_open(map);
 
-	if (result > 0)
-		resolver_expect(map->resolver, (*sample)->frames, (*sample)->frame_count);
+	if (!result)
+		result = recording_next_sample(map->machine, sample, &map->error);
 	return context_result(map, result);
+}
+
+uint64_t kmodmap_epoch(const struct kmodmap *map)
+{
+	return map->machine ? map->machine->epoch : 0;
 }
 
 double kmodmap_progress(const struct kmodmap *map)

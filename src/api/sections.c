@@ -9,15 +9,16 @@ int kmodmap_sections(struct kmodmap *map, const char *const *modules,
 {
 	int err = context_open_for_list(map);
 
-	return context_result(map, err	 ?:
-					   sections_list(map->machine, modules, &map->list,
-							 sections, &map->error));
+	if (!err)
+		err = sections_list(map->machine, modules, &map->list, sections, &map->error);
+	return context_result(map, err);
 }
 
 int kmodmap_verify(struct kmodmap *map, const struct kmodmap_verdict **verdict)
 {
 	int err = context_open_for_list(map);
 
-	return context_result(map,
-			      err ?: verify_layout(map->machine, &map->list, verdict, &map->error));
+	if (!err)
+		err = verify_layout(map->machine, &map->list, verdict, &map->error);
+	return context_result(map, err);
 }

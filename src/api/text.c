@@ -49,10 +49,6 @@ int kmodmap_text_resolve(struct kmodmap_text *text, unsigned int flags, const ch
 	int result;
 
 	while ((result = line_reader_next_entry(text->reader, &line, &map->error)) > 0) {
-		/* Whatever follows a NUL would go unread, so the line must not pass for a query. */
-		if (strlen(line.text) < line.length)
-			line.text[strlen(line.text)] = '?';
-
 		int err = kmodmap_resolve(map, line.text, flags, answer);
 
 		*query = line.text;
@@ -69,11 +65,12 @@ int kmodmap_text_annotate(struct kmodmap_text *text, unsigned int flags, const c
 	struct kmodmap *map = text->map;
 	const struct buffer *annotated;
 	struct line original;
-	int result = text->annotator ? 0 :
-				       annotator_new(map->machine, map->resolver, text->name,
-						     &text->annotator);
+	int result = 0;
 
-	result = result ?: line_reader_next(text->reader, &original, &map->error);
+	if (!text->annotator)
+		result = annotator_new(map->machine, map->resolver, text->name, &text->annotator);
+	if (!result)
+		result = line_reader_next(text->reader, &original, &map->error);
 	if (result <= 0)
 		return context_result(map, result);
 

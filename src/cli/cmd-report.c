@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
+#include "cli/memo.h"
 #include "cli/message.h"
 #include "cli/profile.h"
-#include "cli/recording.h"
 
 enum unit {
 	BY_SYMBOL,
@@ -39,25 +39,52 @@ static const struct column columns[] = {
 
 static const struct schema schema = { columns, COUNT_OF(columns), NULL };
 
-static void count_sample(struct profile *profile, struct recording *recording, enum unit unit)
+struct counter {
+	enum unit unit;
+	struct recording recording;
+	struct profile profile;
+	struct memo memo; /* each note is the index of a tally */
+};
+
+static void note_tally(void *data, struct text *notes, const struct kmodmap_answer *answer)
 {
-	const struct kmodmap_sample *sample = recording->sample;
+	struct counter *counter = data;
+	struct place place = { .event = counter->recording.event, .module = answer->module };
 
+	if (counter->unit == BY_SYMBOL)
+		place.symbol = answer->symbol;
+	/* Frames with no symbol share one row for each module. */
+	if (counter->unit == BY_SECTION || place.symbol)
+		place.section = answer->section;
+
+	uint32_t index = profile_find(&counter->profile, &place);
+
+	text_add_bytes(notes, &index, sizeof(index));
+}
+
+static struct tally *tally_of(const struct counter *counter, uint32_t depth)
+{
+	uint32_t index;
+
+	memcpy(&index, memo_note(&counter->memo, depth), sizeof(index));
+	return &counter->profile.tallies[index];
+}
+
+static void count_sample(struct counter *counter)
+{
+	const struct kmodmap_sample *sample = counter->recording.sample;
+	uint64_t number = counter->recording.samples_read;
+
+	if (!sample->frame_count || !memo_recall(&counter->memo, &counter->recording))
+		return;
+
+	weight_add(&tally_of(counter, 0)->self, sample->period);
 	for (uint32_t depth = 0; depth < sample->frame_count; depth++) {
-		const struct kmodmap_answer *answer = recording_frame(recording, depth);
+		struct tally *tally = tally_of(counter, depth);
 
-		if (!answer)
-			return;
-
-		struct place place = { .event = recording->event, .module = answer->module };
-
-		if (unit == BY_SYMBOL)
-			place.symbol = answer->symbol;
-		/* Frames with no symbol share one row for each module. */
-		if (unit == BY_SECTION || place.symbol)
-			place.section = answer->section;
-		profile_add(profile, (struct frame){ place, recording->samples_read, sample->period,
-						     depth == 0 });
+		if (tally->last_sample != number)
+			weight_add(&tally->total, sample->period);
+		tally->last_sample = number;
 	}
 }
 
@@ -97,24 +124,28 @@ static int run_report(struct job *job)
 {
 	const char *by = job->arguments->last[OPTION_BY] ?: units[BY_SYMBOL];
 	int unit = choose("--by value", by, units, COUNT_OF(units));
-	struct profile profile = {};
-	struct recording recording;
 
 	if (unit < 0)
 		return EXIT_TROUBLE;
 
-	recording_start(&recording, job, true);
-	while (recording_next(&recording))
-		count_sample(&profile, &recording, (enum unit)unit);
+	struct counter counter = {
+		.unit = (enum unit)unit,
+		.memo = { .write_note = note_tally, .data = &counter },
+	};
 
-	int status = recording_finish(&recording);
+	recording_start(&counter.recording, job, true);
+	while (recording_next(&counter.recording))
+		count_sample(&counter);
+
+	int status = recording_finish(&counter.recording);
 
 	if (status == EXIT_DONE) {
-		profile_sort(&profile);
-		print_profile(job, &profile, recording.events, (enum unit)unit);
+		profile_sort(&counter.profile);
+		print_profile(job, &counter.profile, counter.recording.events, counter.unit);
 	}
-	profile_release(&profile);
-	recording_release(&recording);
+	memo_release(&counter.memo);
+	profile_release(&counter.profile);
+	recording_release(&counter.recording);
 	return status;
 }
 

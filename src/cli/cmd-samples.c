@@ -2,66 +2,8 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "cli/answer.h"
 #include "cli/folded.h"
-#include "cli/recording.h"
-
-enum {
-	SAMPLE,
-	DEPTH,
-	TIME,
-	CPU,
-	COMM,
-	PID,
-	TID,
-	EVENT,
-	PERIOD,
-	ANSWER
-};
-
-static const struct column columns[] = {
-	[SAMPLE] = { "sample", .type = CELL_DECIMAL }, [DEPTH] = { "depth", .type = CELL_DECIMAL },
-	[TIME] = { "time", .type = CELL_TIME },	       [CPU] = { "cpu", .type = CELL_DECIMAL },
-	[COMM] = { "comm", .type = CELL_TEXT },	       [PID] = { "pid", .type = CELL_DECIMAL },
-	[TID] = { "tid", .type = CELL_DECIMAL },       [EVENT] = { "event", .type = CELL_TEXT },
-	[PERIOD] = { "period", .type = CELL_DECIMAL }, ANSWER_COLUMNS(ANSWER),
-};
-
-static const struct schema schema = {
-	columns,
-	COUNT_OF(columns),
-	"sample,depth,comm,address,status,module,symbol,offset,source_file,source_line,inlines",
-};
-
-static uint64_t known_unless_negative(int32_t number)
-{
-	return number < 0 ? KMODMAP_UNKNOWN : (uint64_t)number;
-}
-
-static void add_frames(struct rows *rows, struct recording *recording)
-{
-	const struct kmodmap_sample *sample = recording->sample;
-	union cell cells[COUNT_OF(columns)];
-
-	cells[SAMPLE].number = recording->samples_read - 1;
-	cells[TIME].number = sample->time;
-	cells[CPU].number = known_unless_negative(sample->cpu);
-	cells[COMM].text = sample->comm;
-	cells[PID].number = known_unless_negative(sample->pid);
-	cells[TID].number = known_unless_negative(sample->tid);
-	cells[EVENT].text = sample->event;
-	cells[PERIOD].number = sample->period;
-
-	for (uint32_t depth = 0; depth < sample->frame_count; depth++) {
-		const struct kmodmap_answer *answer = recording_frame(recording, depth);
-
-		if (!answer)
-			return;
-		cells[DEPTH].number = depth;
-		answer_to_cells(answer, &cells[ANSWER]);
-		rows_add(rows, cells);
-	}
-}
+#include "cli/frame-rows.h"
 
 static bool stdin_is_idle(void)
 {
@@ -71,6 +13,7 @@ static bool stdin_is_idle(void)
 static int run_samples(struct job *job)
 {
 	bool may_be_live = !strcmp(job->arguments->last[OPTION_PERF], "-");
+	struct frame_rows frame_rows;
 	struct recording recording;
 
 	if (job->format == FORMAT_FOLDED)
@@ -78,11 +21,13 @@ static int run_samples(struct job *job)
 
 	/* Rows that scroll past on the terminal are progress enough. */
 	recording_start(&recording, job, !isatty(STDOUT_FILENO));
+	frame_rows_init(&frame_rows, &job->rows);
 	while (recording_next(&recording)) {
-		add_frames(&job->rows, &recording);
+		frame_rows_add(&frame_rows, &recording);
 		if (may_be_live && stdin_is_idle())
 			rows_flush(&job->rows);
 	}
+	frame_rows_release(&frame_rows);
 	rows_flush(&job->rows);
 
 	int status = recording_finish(&recording);
@@ -106,6 +51,6 @@ const struct command samples_command = {
 	.needs_recording = true,
 	.options = BIT(OPTION_EVENT) | SOURCE_OPTIONS,
 	.formats = BIT(FORMAT_FOLDED),
-	.schema = &schema,
+	.schema = &frame_schema,
 	.run = run_samples,
 };

@@ -22,7 +22,11 @@ kmodmap_SOURCES = \
 	src/cli/escape.h \
 	src/cli/folded.c \
 	src/cli/folded.h \
+	src/cli/frame-rows.c \
+	src/cli/frame-rows.h \
 	src/cli/main.c \
+	src/cli/memo.c \
+	src/cli/memo.h \
 	src/cli/message.c \
 	src/cli/message.h \
 	src/cli/options.c \

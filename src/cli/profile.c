@@ -6,9 +6,8 @@
 
 #include "cli/util.h"
 
-/* Few places then miss their first slot, and a miss costs more than the memory does. */
-#define SLOTS_PER_TALLY 8
-#define FIRST_SLOT_COUNT ((size_t)PROFILE_BATCH * SLOTS_PER_TALLY)
+#define SLOTS_PER_TALLY 2
+#define FIRST_SLOT_COUNT 64
 
 void profile_release(struct profile *profile)
 {
@@ -18,10 +17,9 @@ void profile_release(struct profile *profile)
 
 static size_t hash(const struct place *place)
 {
-	const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
 	uint64_t mixed = (uintptr_t)(place->symbol ?: place->section ?: place->module);
 
-	return (size_t)((mixed * golden_ratio) >> 32) + place->event;
+	return (size_t)((mixed * GOLDEN_RATIO) >> 32) + place->event;
 }
 
 static bool same_place(const struct place *a, const struct place *b)
@@ -31,7 +29,7 @@ static bool same_place(const struct place *a, const struct place *b)
 }
 
 /* The slot that holds @place, or else the empty one where it belongs. */
-static inline uint32_t *find_slot(const struct profile *profile, const struct place *place)
+static uint32_t *find_slot(const struct profile *profile, const struct place *place)
 {
 	for (size_t i = hash(place);; i++) {
 		uint32_t *slot = &profile->slots[i & (profile->slot_count - 1)];
@@ -53,46 +51,18 @@ static void grow(struct profile *profile)
 		*find_slot(profile, &profile->tallies[i].place) = i + 1;
 }
 
-static void add_weight(struct weight *weight, uint64_t period)
+uint32_t profile_find(struct profile *profile, const struct place *place)
 {
-	weight->period += (double)period;
-	weight->samples++;
-}
+	if (profile->count == profile->slot_count / SLOTS_PER_TALLY)
+		grow(profile);
 
-static struct tally *find_tally(struct profile *profile, const struct place *place)
-{
 	uint32_t *slot = find_slot(profile, place);
 
 	if (!*slot) {
 		profile->tallies[profile->count++] = (struct tally){ .place = *place };
 		*slot = (uint32_t)profile->count;
 	}
-	return &profile->tallies[*slot - 1];
-}
-
-void profile_count_pending(struct profile *profile)
-{
-	const struct frame *end = profile->pending + profile->pending_count;
-
-	if (profile->count + PROFILE_BATCH > profile->slot_count / SLOTS_PER_TALLY)
-		grow(profile);
-
-	for (const struct frame *frame = profile->pending; frame < end; frame++) {
-		uint32_t slot = profile->slots[hash(&frame->place) & (profile->slot_count - 1)];
-
-		__builtin_prefetch(&profile->tallies[slot - (slot > 0)]);
-	}
-
-	for (const struct frame *frame = profile->pending; frame < end; frame++) {
-		struct tally *tally = find_tally(profile, &frame->place);
-
-		if (frame->innermost)
-			add_weight(&tally->self, frame->period);
-		if (tally->last_sample != frame->sample)
-			add_weight(&tally->total, frame->period);
-		tally->last_sample = frame->sample;
-	}
-	profile->pending_count = 0;
+	return *slot - 1;
 }
 
 static int compare_names(const char *a, const char *b)
@@ -115,6 +85,6 @@ static int compare_tallies(const void *first, const void *second)
 
 void profile_sort(struct profile *profile)
 {
-	profile_count_pending(profile);
-	qsort(profile->tallies, profile->count, sizeof(*profile->tallies), compare_tallies);
+	if (profile->count)
+		qsort(profile->tallies, profile->count, sizeof(*profile->tallies), compare_tallies);
 }

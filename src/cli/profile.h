@@ -26,36 +26,24 @@ struct tally {
 	uint64_t last_sample;
 };
 
-struct frame {
-	struct place place;
-	uint64_t sample; /* a number above 0 that only the frames of one sample share */
-	uint64_t period;
-	bool innermost;
-};
-
-#define PROFILE_BATCH 64
-
 /* A zeroed one is empty. */
 struct profile {
 	struct tally *tallies;
 	size_t count;
 	uint32_t *slots; /* a hash table: 0, or an index into @tallies plus 1 */
 	size_t slot_count;
-	struct frame pending[PROFILE_BATCH];
-	size_t pending_count;
 };
 
 void profile_release(struct profile *profile);
 
-void profile_count_pending(struct profile *profile);
+/* The index of a place's tally, which is added if need be. */
+uint32_t profile_find(struct profile *profile, const struct place *place);
 
-/* Counting frames in batches lets their cache misses overlap. */
-static inline void profile_add(struct profile *profile, struct frame frame)
+static inline void weight_add(struct weight *weight, uint64_t period)
 {
-	profile->pending[profile->pending_count++] = frame;
-	if (profile->pending_count == PROFILE_BATCH)
-		profile_count_pending(profile);
+	weight->period += (double)period;
+	weight->samples++;
 }
 
-/* Completes the tallies, and sorts them by event, and the heaviest first. Comes last. */
+/* Sorts the tallies by event, and the heaviest first. Comes last. */
 void profile_sort(struct profile *profile);

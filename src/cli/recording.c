@@ -88,6 +88,20 @@ bool recording_next(struct recording *recording)
 	return false;
 }
 
+const struct kmodmap_answer *recording_frame(struct recording *recording, uint32_t depth)
+{
+	const struct job *job = recording->job;
+	unsigned int flags = job->flags | KMODMAP_EXECUTED | (depth ? KMODMAP_RETURN_ADDRESS : 0);
+	uint64_t address = recording->sample->frames[depth];
+	const struct kmodmap_answer *answer;
+
+	if (kmodmap_resolve_address(job->map, address, flags, &answer) < 0) {
+		recording->failed = true;
+		return NULL;
+	}
+	return answer;
+}
+
 static bool found_wanted_event(const struct recording *recording, const char *wanted)
 {
 	const char **names = allocate(recording->event_count, sizeof(*names));

@@ -30,19 +30,7 @@ void recording_release(struct recording *recording);
 bool recording_next(struct recording *recording);
 
 /* Resolves a frame of the present sample. Returns NULL on failure. */
-static inline const struct kmodmap_answer *recording_frame(struct recording *recording,
-							   uint32_t depth)
-{
-	const struct job *job = recording->job;
-	unsigned int flags = job->flags | KMODMAP_EXECUTED | (depth ? KMODMAP_RETURN_ADDRESS : 0);
-	const struct kmodmap_answer *answer;
-
-	if (kmodmap_resolve_address(job->map, recording->sample->frames[depth], flags, &answer) >=
-	    0)
-		return answer;
-	recording->failed = true;
-	return NULL;
-}
+const struct kmodmap_answer *recording_frame(struct recording *recording, uint32_t depth);
 
 /* Ends the pass, says what went wrong with it if anything did, and returns the exit status. */
 int recording_finish(const struct recording *recording);

@@ -97,11 +97,12 @@ static size_t width_of(const char *cell)
 	return width;
 }
 
-static void end_held_cell(struct rows *rows, struct field *field, size_t start)
+/* Ends the cell of a table that began at @start. */
+static void end_held_cell(struct text *text, struct field *field, size_t start)
 {
-	size_t width = width_of(text_string(&rows->held) + start);
+	size_t width = width_of(text_string(text) + start);
 
-	text_add_char(&rows->held, '\0');
+	text_add_char(text, '\0');
 	if (width > field->width && width <= WIDTH_MAX)
 		field->width = width;
 }
@@ -113,8 +114,7 @@ static void hold_header(struct rows *rows)
 
 		for (const char *letter = field->column.name; *letter; letter++)
 			text_add_char(&rows->held, (char)toupper(*letter));
-		field->width = 0;
-		end_held_cell(rows, field, start);
+		end_held_cell(&rows->held, field, start);
 	}
 	rows->has_header = true;
 }
@@ -158,53 +158,65 @@ void rows_end(struct rows *rows)
 		hold_header(rows);
 	rows_flush(rows);
 	rows->has_header = false;
+	for (size_t i = 0; i < rows->count; i++)
+		rows->fields[i].width = 0;
 }
 
-static void add_to_table(struct rows *rows, const union cell *cells)
+static void write_for_table(struct text *text, struct field *field, union cell cell)
 {
-	if (!rows->has_header)
-		hold_header(rows);
+	size_t start = text->length;
 
-	for (struct field *field = rows->fields; field < rows->fields + rows->count; field++) {
-		size_t start = rows->held.length;
+	cell_write(text, field->column.type, cell, SYNTAX_TERMINAL);
+	end_held_cell(text, field, start);
+}
 
-		cell_write(&rows->held, field->column.type, cells[field->cell], SYNTAX_TERMINAL);
-		end_held_cell(rows, field, start);
+static void write_for_tsv(struct text *text, const struct field *field, union cell cell, bool last)
+{
+	cell_write(text, field->column.type, cell, SYNTAX_TSV);
+	text_add_char(text, last ? '\n' : '\t');
+}
+
+static void write_for_json(struct text *text, const struct field *field, union cell cell,
+			   bool first, bool last)
+{
+	text_add(text, first ? "{\"" : ",\"");
+	text_add(text, field->column.name);
+	text_add(text, "\":");
+	cell_write(text, field->column.type, cell, SYNTAX_JSON);
+	if (last)
+		text_add(text, "}\n");
+}
+
+void rows_write_fields(struct rows *rows, struct text *text, size_t first, size_t end,
+		       const union cell *cells)
+{
+	for (size_t i = first; i < end; i++) {
+		struct field *field = &rows->fields[i];
+		bool last = i + 1 == rows->count;
+
+		if (rows->format == FORMAT_TSV)
+			write_for_tsv(text, field, cells[field->cell], last);
+		else if (rows->format == FORMAT_JSON)
+			write_for_json(text, field, cells[field->cell], i == 0, last);
+		else
+			write_for_table(text, field, cells[field->cell]);
+	}
+}
+
+struct text *rows_destination(struct rows *rows)
+{
+	if (rows->format != FORMAT_TABLE) {
+		output_flush_if_full();
+		return &output;
 	}
 	if (rows->held.length >= HELD_MAX)
 		rows_flush(rows);
-}
-
-static void print_tsv(const struct rows *rows, const union cell *cells)
-{
-	for (size_t i = 0; i < rows->count; i++) {
-		const struct field *field = &rows->fields[i];
-
-		cell_write(&output, field->column.type, cells[field->cell], SYNTAX_TSV);
-		text_add_char(&output, i + 1 < rows->count ? '\t' : '\n');
-	}
-}
-
-static void print_json(const struct rows *rows, const union cell *cells)
-{
-	for (size_t i = 0; i < rows->count; i++) {
-		const struct field *field = &rows->fields[i];
-
-		text_add(&output, i ? ",\"" : "{\"");
-		text_add(&output, field->column.name);
-		text_add(&output, "\":");
-		cell_write(&output, field->column.type, cells[field->cell], SYNTAX_JSON);
-	}
-	text_add(&output, "}\n");
+	if (!rows->has_header)
+		hold_header(rows);
+	return &rows->held;
 }
 
 void rows_add(struct rows *rows, const union cell *cells)
 {
-	if (rows->format == FORMAT_TSV)
-		print_tsv(rows, cells);
-	else if (rows->format == FORMAT_JSON)
-		print_json(rows, cells);
-	else
-		add_to_table(rows, cells);
-	output_flush_if_full();
+	rows_write_fields(rows, rows_destination(rows), 0, rows->count, cells);
 }

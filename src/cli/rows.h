@@ -51,6 +51,14 @@ void rows_release(struct rows *rows);
 /* @cells has a value for each column of the schema. */
 void rows_add(struct rows *rows, const union cell *cells);
 
+/*
+ * The two halves of rows_add(), for a caller who writes fields once and uses them in many rows:
+ * the text that whole rows are to be added to, and the fields from @first up to @end.
+ */
+struct text *rows_destination(struct rows *rows);
+void rows_write_fields(struct rows *rows, struct text *text, size_t first, size_t end,
+		       const union cell *cells);
+
 /* Writes out all that was added. */
 void rows_flush(struct rows *rows);
 

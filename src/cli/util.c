@@ -4,12 +4,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+void out_of_memory(void)
+{
+	fputs("kmodmap: out of memory\n", stderr);
+	exit(EXIT_TROUBLE);
+}
+
 void *must_have(void *allocated)
 {
-	if (!allocated) {
-		fputs("kmodmap: out of memory\n", stderr);
-		exit(EXIT_TROUBLE);
-	}
+	if (!allocated)
+		out_of_memory();
 	return allocated;
 }
 

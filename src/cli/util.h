@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
@@ -10,12 +11,17 @@
 /* Yields -1, 0 or 1, for qsort(). */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+/* 2^64 over it: a product with this has well mixed upper bits, for a hash. */
+#define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
+
 /* As in grep. */
 enum exit_status {
 	EXIT_DONE,
 	EXIT_NEGATIVE, /* a query failed, or a layout differs */
 	EXIT_TROUBLE,
 };
+
+_Noreturn void out_of_memory(void);
 
 /* If memory runs out, each of these ends the program with a message. */
 void *must_have(void *allocated);

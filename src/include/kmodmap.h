@@ -194,6 +194,9 @@ struct kmodmap_sample {
  */
 int kmodmap_next_sample(struct kmodmap *map, const struct kmodmap_sample **sample);
 
+/* While this stays the same, so does the answer for each address, and a caller may keep it. */
+uint64_t kmodmap_epoch(const struct kmodmap *map);
+
 /* How much of the recording has been read, from 0 to 1; negative if its size is unknown. */
 double kmodmap_progress(const struct kmodmap *map);
 

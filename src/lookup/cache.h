@@ -64,13 +64,3 @@ static inline struct spot *cache_add(struct spot_cache *cache, const struct spot
 	cache->entries[cache->count] = (struct cached_spot){ flags, *spot };
 	return &cache->entries[cache->count].spot;
 }
-
-/* Starts fetching an address's spot and name, so that the waits for several overlap. */
-static inline void cache_prefetch(const struct spot_cache *cache, uint64_t address)
-{
-	const struct cached_spot *entry = &cache->entries[cache->index[cache_first_slot(address)]];
-
-	__builtin_prefetch(entry);
-	__builtin_prefetch(&entry->spot.answer.source);
-	__builtin_prefetch(entry->spot.answer.symbol);
-}

@@ -47,11 +47,11 @@ static void tell_causes(struct resolver *resolver, const struct spot *spot)
 	/* A file that is merely absent is no loss where kallsyms gives the name. */
 	if (spot->answer.status != KMODMAP_STATUS_OK || !module->file_absent)
 		module_complain(machine, module);
-	if (spot->section && spot->answer.basis == KMODMAP_BASIS_ASSUMED)
-		machine_tell_doubts(machine, module,
-				    spot->code && module->layout.code_doubts ?
-					    module->layout.code_doubts :
-					    module->layout.doubts);
+	if (spot->section && spot->answer.basis == KMODMAP_BASIS_ASSUMED) {
+		uint32_t of_code = spot->code ? module->layout.code_doubts : 0;
+
+		machine_tell_doubts(machine, module, of_code ?: module->layout.doubts);
+	}
 }
 
 static bool is_module_data(const struct spot *spot)
@@ -107,8 +107,9 @@ static int add_source(struct resolver *resolver, struct spot *spot, unsigned int
 				answer->section_offset - spot->after_call, flags & KMODMAP_INLINES,
 				&answer->source);
 
-	return err || !(flags & KMODMAP_DEMANGLE) ? err :
-						    demangle_sources(resolver, &answer->source);
+	if (!err && flags & KMODMAP_DEMANGLE)
+		err = demangle_sources(resolver, &answer->source);
+	return err;
 }
 
 static int find_afresh(struct resolver *resolver, uint64_t address, unsigned int flags,
@@ -139,12 +140,6 @@ int resolve_address(struct resolver *resolver, uint64_t address, unsigned int fl
 	return err || !(flags & SOURCE_FLAGS) ? err : add_source(resolver, spot, flags);
 }
 
-void resolver_expect(const struct resolver *resolver, const uint64_t *addresses, size_t count)
-{
-	for (size_t i = 0; i < count; i++)
-		cache_prefetch(&resolver->cache, addresses[i]);
-}
-
 int resolve_query(struct resolver *resolver, const struct query *query, unsigned int flags,
 		  const struct spot **ret, struct error *error)
 {
@@ -159,8 +154,8 @@ int resolve_query(struct resolver *resolver, const struct query *query, unsigned
 		return err;
 	}
 	*ret = &resolver->spot;
-	return finish(resolver, &resolver->spot, flags) ?:
-		       add_source(resolver, &resolver->spot, flags);
+	err = finish(resolver, &resolver->spot, flags);
+	return err ?: add_source(resolver, &resolver->spot, flags);
 }
 
 int resolve_text(struct resolver *resolver, const char *text, unsigned int flags,

@@ -18,6 +18,3 @@ int resolve_query(struct resolver *resolver, const struct query *query, unsigned
 		  const struct spot **ret, struct error *error);
 int resolve_text(struct resolver *resolver, const char *text, unsigned int flags,
 		 const struct spot **ret, struct error *error);
-
-/* A hint that these addresses are about to be resolved. */
-void resolver_expect(const struct resolver *resolver, const uint64_t *addresses, size_t count);

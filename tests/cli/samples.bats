@@ -94,6 +94,33 @@ two_modules() {
 	rows "0 a2 0x0" "1 a1 0x10" "2 a2 0x4"
 }
 
+@test "columns of the sample, the depth and the answer may come in any order, in every format" {
+	two_modules
+	new_recording perf.data 6.12.0 'module [a] ffffffffc0000000 1000' \
+		"sample ffffffffc0000014 $IN_KERNEL ffffffffc0000014 ffffffffc0000004" \
+		"sample ffffffffc0000004 $IN_KERNEL ffffffffc0000004 ffffffffc0000014"
+	options=('symbol,sample,offset,depth,module' --root root --perf perf.data)
+	ask 0 samples "${options[@]}"
+	rows "a2 0 0x4 0 a" "a1 0 0x4 1 a" "a1 1 0x4 0 a" "a2 1 0x4 1 a"
+	same "$("$KMODMAP" samples --format json -o "${options[@]}" | tail -n 1)" \
+		'{"symbol":"a2","sample":1,"offset":"0x4","depth":1,"module":"a"}'
+	same "$("$KMODMAP" samples -o "${options[@]}" | sed -n '1p;$p')" "\
+SYMBOL  SAMPLE  OFFSET  DEPTH  MODULE
+a2           1  0x4         1  a"
+}
+
+@test "frames keep their own answers when there are more than can be remembered" {
+	new_root root 6.12.0
+	new_module root/lib/modules/6.12.0/a.ko 'section .text code 20000' 'function a1 0 20000'
+	awk 'BEGIN { for (i = 0; i < 2 * 2^17; i++) printf "%05x\n", i % 2^17 }' >offsets
+	sed 's/^/sample ffffffffc00/; 1i module [a] ffffffffc0000000 20000' offsets |
+		"$BUILD/tests/tools/make-recording" perf.data 6.12.0 x86_64
+	"$KMODMAP" samples --root root --perf perf.data --format tsv -o offset |
+		cmp - <(sed -E 's/^0{0,4}/0x/' offsets)
+	ask 0 report symbol,self_samples --root root --perf perf.data
+	rows "a1 $((2 * 2 ** 17))"
+}
+
 @test "one build ID on several modules counts as unknown" {
 	two_modules
 	new_recording perf.data 6.12.0 'module [a] ffffffffc0000000 1000 aa01' \
@@ -127,6 +154,8 @@ two_modules() {
 		'bpf second ffffffffc0000008 40' 'sample ffffffffc0000014' 'sample ffffffffc0000048'
 	ask 0 samples module,symbol,offset --root root --perf perf.data
 	rows "- - -" "bpf first 0x4" "- - -" "bpf second 0xc" "- - -"
+	ask 0 report symbol,self_samples --root root --perf perf.data
+	rows "- 3" "first 1" "second 1"
 	ask 1 resolve status,symbol --root root --perf perf.data ffffffffc0000014 ffffffffc000004c \
 		ffffffffc000000c
 	rows "ambiguous -" "ok first" "ok second"

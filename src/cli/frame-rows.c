@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/*
+ * Rows share their sample's columns with their neighbours, and their answer's with every row of
+ * the same frame. So each run of such columns is written once, and rows are pasted together.
+ */
+#include "cli/frame-rows.h"
+
+#include <stdlib.h>
+
+#include "cli/answer.h"
+
+enum {
+	SAMPLE,
+	DEPTH,
+	TIME,
+	CPU,
+	COMM,
+	PID,
+	TID,
+	EVENT,
+	PERIOD,
+	ANSWER
+};
+
+static const struct column columns[] = {
+	[SAMPLE] = { "sample", .type = CELL_DECIMAL }, [DEPTH] = { "depth", .type = CELL_DECIMAL },
+	[TIME] = { "time", .type = CELL_TIME },	       [CPU] = { "cpu", .type = CELL_DECIMAL },
+	[COMM] = { "comm", .type = CELL_TEXT },	       [PID] = { "pid", .type = CELL_DECIMAL },
+	[TID] = { "tid", .type = CELL_DECIMAL },       [EVENT] = { "event", .type = CELL_TEXT },
+	[PERIOD] = { "period", .type = CELL_DECIMAL }, ANSWER_COLUMNS(ANSWER),
+};
+
+const struct schema frame_schema = {
+	columns,
+	COUNT_OF(columns),
+	"sample,depth,comm,address,status,module,symbol,offset,source_file,source_line,inlines",
+};
+
+static enum part part_of(const struct field *field)
+{
+	if (field->cell == DEPTH)
+		return PART_DEPTH;
+	return field->cell >= ANSWER ? PART_ANSWER : PART_SAMPLE;
+}
+
+/* Writes each run of a part, after its length. */
+static void write_runs(const struct frame_rows *frame_rows, enum part part, struct text *text,
+		       const union cell *cells)
+{
+	for (size_t i = 0; i < frame_rows->run_count; i++) {
+		const struct run *run = &frame_rows->runs[i];
+		uint32_t length;
+
+		if (run->part != part)
+			continue;
+		text_extend(text, sizeof(length));
+
+		size_t start = text->length;
+
+		rows_write_fields(frame_rows->rows, text, run->first, run->end, cells);
+		length = (uint32_t)(text->length - start);
+		memcpy(text->data + start - sizeof(length), &length, sizeof(length));
+	}
+}
+
+/* Adds a run that write_runs() wrote, and returns the next. */
+static const char *paste_run(struct text *text, const char *run)
+{
+	uint32_t length;
+
+	memcpy(&length, run, sizeof(length));
+	text_add_bytes(text, run + sizeof(length), length);
+	return run + sizeof(length) + length;
+}
+
+static void write_answer(void *frame_rows, struct text *notes, const struct kmodmap_answer *answer)
+{
+	union cell cells[COUNT_OF(columns)];
+
+	answer_to_cells(answer, &cells[ANSWER]);
+	write_runs(frame_rows, PART_ANSWER, notes, cells);
+}
+
+static uint64_t known_unless_negative(int32_t number)
+{
+	return number < 0 ? KMODMAP_UNKNOWN : (uint64_t)number;
+}
+
+static void write_sample(struct frame_rows *frame_rows, const struct recording *recording)
+{
+	const struct kmodmap_sample *sample = recording->sample;
+	const union cell cells[] = {
+		[SAMPLE].number = recording->samples_read - 1,
+		[TIME].number = sample->time,
+		[CPU].number = known_unless_negative(sample->cpu),
+		[COMM].text = sample->comm,
+		[PID].number = known_unless_negative(sample->pid),
+		[TID].number = known_unless_negative(sample->tid),
+		[EVENT].text = sample->event,
+		[PERIOD].number = sample->period,
+	};
+
+	frame_rows->of_sample.length = 0;
+	write_runs(frame_rows, PART_SAMPLE, &frame_rows->of_sample, cells);
+}
+
+static void paste_row(const struct frame_rows *frame_rows, struct text *text, uint32_t depth)
+{
+	const union cell cells[] = { [DEPTH].number = depth };
+	const char *of_sample = frame_rows->of_sample.data;
+	const char *of_answer = memo_note(&frame_rows->of_frames, depth);
+
+	for (size_t i = 0; i < frame_rows->run_count; i++) {
+		const struct run *run = &frame_rows->runs[i];
+
+		if (run->part == PART_ANSWER)
+			of_answer = paste_run(text, of_answer);
+		else if (run->part == PART_SAMPLE)
+			of_sample = paste_run(text, of_sample);
+		else
+			rows_write_fields(frame_rows->rows, text, run->first, run->end, cells);
+	}
+}
+
+void frame_rows_add(struct frame_rows *frame_rows, struct recording *recording)
+{
+	uint32_t frame_count = recording->sample->frame_count;
+
+	if (!frame_count || !memo_recall(&frame_rows->of_frames, recording))
+		return;
+
+	struct text *text = rows_destination(frame_rows->rows);
+
+	write_sample(frame_rows, recording);
+	for (uint32_t depth = 0; depth < frame_count; depth++)
+		paste_row(frame_rows, text, depth);
+}
+
+void frame_rows_init(struct frame_rows *frame_rows, struct rows *rows)
+{
+	struct run *runs = allocate(rows->count, sizeof(*runs));
+	size_t count = 0;
+
+	for (size_t i = 0; i < rows->count; i++) {
+		enum part part = part_of(&rows->fields[i]);
+
+		if (!count || runs[count - 1].part != part)
+			runs[count++] = (struct run){ .part = part, .first = i };
+		runs[count - 1].end = i + 1;
+	}
+	*frame_rows = (struct frame_rows){
+		.rows = rows,
+		.runs = runs,
+		.run_count = count,
+		.of_frames = { .write_note = write_answer, .data = frame_rows },
+	};
+}
+
+void frame_rows_release(struct frame_rows *frame_rows)
+{
+	memo_release(&frame_rows->of_frames);
+	free(frame_rows->of_sample.data);
+	free(frame_rows->runs);
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* A row for each kernel frame of a sample. */
+#pragma once
+
+#include "cli/memo.h"
+
+extern const struct schema frame_schema;
+
+/* What a column depends on. */
+enum part {
+	PART_SAMPLE,
+	PART_DEPTH,
+	PART_ANSWER,
+};
+
+/* Neighbouring fields of one part. */
+struct run {
+	enum part part;
+	size_t first;
+	size_t end;
+};
+
+struct frame_rows {
+	struct rows *rows;
+	struct run *runs; /* those of a row, in order */
+	size_t run_count;
+	struct text of_sample; /* the present sample's runs */
+	struct memo of_frames; /* each note holds an answer's runs */
+};
+
+/* @rows are of frame_schema. */
+void frame_rows_init(struct frame_rows *frame_rows, struct rows *rows);
+void frame_rows_release(struct frame_rows *frame_rows);
+
+/* Adds those of the recording's present sample. */
+void frame_rows_add(struct frame_rows *frame_rows, struct recording *recording);
