@@ -20,11 +20,6 @@ libinternal_la_SOURCES += \
 	src/diagnose/study.c \
 	src/diagnose/study.h
 
-check_PROGRAMS += tests/unit/diagnose/write-recording
-tests_unit_diagnose_write_recording_SOURCES = \
-	tests/unit/diagnose/write-recording.c \
-	tests/support/perf-writer.c \
-	tests/support/perf-writer.h
 EXTRA_DIST += tests/perf-model-check
 
 if HAVE_CMOCKA

@@ -23,6 +23,3 @@ libinternal_la_SOURCES += \
 	src/export/snapshot.h \
 	src/export/staging.c \
 	src/export/staging.h
-
-check_PROGRAMS += tests/guest/recording
-tests_guest_recording_SOURCES = tests/guest/recording.c tests/support/perf-writer.c

@@ -4,21 +4,22 @@
 # shellcheck disable=SC2153,SC2154 # common.bash sets $ROOTS, and run $stderr
 
 load common
+load inputs
 
-ROOT=$ROOTS/x86_64-6.1
-RELEASE=6.1.0-50-amd64
-FILES=lib/modules/$RELEASE/extra
-IMAGE='image ffffffff81600000 e01d32'
-DEMO="module ffffffffc0460000 5000 /$FILES/demo.ko"
-DEMO_LIB="module ffffffffc0459000 4000 /$FILES/demo-lib.ko"
+ROOT=$OLD
+FILES=lib/modules/$OLD_RELEASE/extra
+IMAGE='kernel ffffffff81600000 e01d32'
+DEMO="module /$FILES/demo.ko ffffffffc0460000 5000"
+DEMO_LIB="module /$FILES/demo-lib.ko ffffffffc0459000 4000"
 BURN=ffffffffc04600f0 # in .text
 SPIN=ffffffffc04602e0 # in .noinstr.text
 LIB_WORK=ffffffffc0459048
+IN_KERNEL=ffffffffffffff80 # the marker that begins a call chain
 OTHER_ID=0123456789abcdef0123456789abcdef01234567
 
-# record LINE...: writes perf.data. write-recording.c describes the lines.
+# record STATEMENT...: writes perf.data.
 record() {
-	printf '%s\n' "$@" | "$BUILD/tests/unit/diagnose/write-recording" perf.data x86_64 "$RELEASE"
+	new_recording perf.data "$OLD_RELEASE" "$@"
 }
 
 findings() {
@@ -42,7 +43,8 @@ paste_command() {
 perf_faults() {
 	paste "$ROOTS/$1/perf/spin.script" "$ROOTS/$1/perf/spin.unknown" | awk '
 		!/^\t +[0-9a-f]|^\t[0-9a-f]/ { sample++; depth = 0; next }
-		depth++ >= 0 && $3 ~ /[[\/]demo/ {
+		{ depth++ }
+		$3 ~ /[[\/]demo/ {
 			sub(/\+.*/, "", $2)
 			sub(/\+.*/, "", $5)
 			if ($2 == $5)
@@ -84,7 +86,8 @@ perf_faults() {
 }
 
 @test "a sample counts once for a finding and once in the total" {
-	record "$IMAGE" "$DEMO" "sample $SPIN $SPIN ffffffffc0460290" "sample $BURN $SPIN" "sample $BURN"
+	record "$IMAGE" "$DEMO" "sample $SPIN $IN_KERNEL $SPIN $SPIN ffffffffc0460290" \
+		"sample $BURN $IN_KERNEL $BURN $SPIN" "sample $BURN"
 	same "$(findings --root "$ROOT" --perf perf.data 2>/dev/null)" "$(
 		row outside-mapping unknown demo .noinstr.text 2 1
 		row outside-mapping unknown demo .text.unlikely 1 0
@@ -146,8 +149,8 @@ perf_faults() {
 }
 
 @test "a file that came after the recording is missing, unless perf's cache has it" {
-	id=$(readelf -n "$ROOT/$FILES/demo.ko" | awk '/Build ID/ { print $3 }')
-	record "$IMAGE" "module ffffffffc0460000 5000 [demo] $id" "sample $BURN"
+	id=$(build_id_of "$ROOT/$FILES/demo.ko")
+	record "$IMAGE" "module [demo] ffffffffc0460000 5000 $id" "sample $BURN"
 	same "$(findings --root "$ROOT" --perf perf.data)" "$(row missing-file unknown demo .text 1 1)"
 
 	mkdir -p "cache/.build-id/${id:0:2}/${id:2}"
@@ -168,7 +171,8 @@ perf_faults() {
 }
 
 @test "one build ID on several modules is told of" {
-	record "$IMAGE" "$DEMO $OTHER_ID" "$DEMO_LIB $OTHER_ID" "sample $LIB_WORK $BURN"
+	record "$IMAGE" "$DEMO $OTHER_ID" "$DEMO_LIB $OTHER_ID" \
+		"sample $LIB_WORK $IN_KERNEL $LIB_WORK $BURN"
 	run -0 --separate-stderr findings --root "$ROOT" --perf perf.data
 	[[ $stderr == *"perf.data gives one build ID to several files"* ]]
 	same "$output" "$(
@@ -211,29 +215,29 @@ perf_faults() {
 }
 
 @test "a slip of the unwinder is no finding" {
-	record "$IMAGE" "$DEMO" "sample $BURN 2 ffff888000001000"
+	record "$IMAGE" "$DEMO" "sample $BURN $IN_KERNEL $BURN 2 ffff888000001000"
 	same "$(findings --root "$ROOT" --perf perf.data)" ""
 }
 
 @test "BPF programs that perf names are no finding, even at one address in turn" {
 	same "$(findings --root "$ROOT" --perf "$ROOT/perf/bpf.data")" ""
-	record "$IMAGE" "$DEMO" "code ffffffffc0100000 100 bpf_prog_a" "sample ffffffffc0100010" \
-		"gone ffffffffc0100000 100 bpf_prog_a" "code ffffffffc0100000 80 bpf_prog_b" \
+	record "$IMAGE" "$DEMO" "bpf bpf_prog_a ffffffffc0100000 100" "sample ffffffffc0100010" \
+		"unload bpf_prog_a ffffffffc0100000 100" "bpf bpf_prog_b ffffffffc0100000 80" \
 		"sample ffffffffc0100010"
 	same "$(findings --root "$ROOT" --perf perf.data)" ""
 }
 
 @test "a late module does not get the samples of a program that lay there before it" {
-	record "$IMAGE" "$DEMO" "code ffffffffc046d000 2000 bpf_prog_a" "sample ffffffffc046e010" \
-		"gone ffffffffc046d000 2000 bpf_prog_a" "sample ffffffffc046e010"
+	record "$IMAGE" "$DEMO" "bpf bpf_prog_a ffffffffc046d000 2000" "sample ffffffffc046e010" \
+		"unload bpf_prog_a ffffffffc046d000 2000" "sample ffffffffc046e010"
 	same "$(findings --root "$ROOT" --perf perf.data)" "$(row loaded-late unknown demo_late .text 1 1)"
 	same "$("$KMODMAP" samples --root "$ROOT" --perf perf.data --format tsv -o symbol | xargs)" \
 		"bpf_prog_a demo_late_burn"
 }
 
 @test "a program inside a trampoline's range is misnamed there, and unknown past it" {
-	record "$IMAGE" "$DEMO" "code ffffffffc0100000 1000 bpf_trampoline_1" \
-		"code ffffffffc0100100 2000 bpf_prog_a" "sample ffffffffc0100010" \
+	record "$IMAGE" "$DEMO" "bpf bpf_trampoline_1 ffffffffc0100000 1000" \
+		"bpf bpf_prog_a ffffffffc0100100 2000" "sample ffffffffc0100010" \
 		"sample ffffffffc0100200" "sample ffffffffc0101200" "sample ffffffffc0101300"
 	same "$(findings --root "$ROOT" --perf perf.data)" "$(
 		row generated-code unknown bpf - 2 2
@@ -251,7 +255,7 @@ perf_faults() {
 }
 
 @test "a mapping that runs to the top of the address space claims nothing past the layout" {
-	record "$IMAGE" "module ffffffffc0460000 3fb9ffff /$FILES/demo.ko" "sample $BURN" \
+	record "$IMAGE" "module /$FILES/demo.ko ffffffffc0460000 3fb9ffff" "sample $BURN" \
 		"sample fffffffff0000000"
 	same "$(findings --root "$ROOT" --perf perf.data)" ""
 }

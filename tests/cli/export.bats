@@ -15,11 +15,17 @@ need_perf() {
 	perf version >/dev/null 2>&1 || skip 'perf is not installed'
 }
 
-# guest_recording PID MODULE_LIST: samples in the kernel image and in three module functions.
+# guest_recording GUEST MODULE_LIST [BUILD_ID]: the mappings that "perf kvm record" makes of the
+# list, and samples in the kernel image and in three module functions.
 guest_recording() {
-	"$BUILD/tests/guest/recording" guest.data "$1" "$(address_of $X86 _stext 8)" \
-		"$(address_of $X86 demo_spin 4)" "$(address_of $X86 demo_late_burn 4)" \
-		"$(address_of $X86 demo_lib_work 4)" <"$2"
+	{
+		echo "$1"
+		awk '{ printf "module [%s] %s %x\n", $1, $6, $2 }' "$2"
+		echo "kernel ffffffff80000000 40000000 $3"
+		for symbol in _stext demo_spin demo_late_burn demo_lib_work; do
+			echo "sample $(address_of $X86 $symbol 4)"
+		done
+	} | "$BUILD/tests/tools/make-recording" guest.data 6.1.0 x86_64
 }
 
 # perf_kvm_names OPTION...
@@ -212,7 +218,7 @@ perf_kvm_names() {
 	bare_root $X86 root
 	"$KMODMAP" export kallsyms --root root >symbols
 	"$KMODMAP" export proc-modules --root root >modules
-	guest_recording 0 modules
+	guest_recording default-guest modules
 	same "$(perf_kvm_names --guestkallsyms symbols --guestmodules modules)" \
 		'[demo] demo_spin [demo_late] demo_late_burn [demo_lib] demo_lib_work'
 }
@@ -221,7 +227,8 @@ perf_kvm_names() {
 	need_perf
 	bare_root $X86 root
 	"$KMODMAP" export guestmount --root root --guest=4242 --output-dir guests
-	guest_recording 4242 guests/4242/proc/modules
+	# perf report knows a guest by its PID only if that has a build ID.
+	guest_recording "guest $(printf %x 4242)" guests/4242/proc/modules 01
 	same "$(perf_kvm_names --guestmount "$PWD/guests")" \
 		'[demo] demo_spin [demo_late] demo_late_burn [demo_lib] demo_lib_work'
 }

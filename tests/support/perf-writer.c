@@ -13,7 +13,11 @@
 #define MAX_FILES 8
 #define ATTR_SIZE PERF_ATTR_SIZE_VER0
 #define HEADER_SIZE 104
+#define PIPE_HEADER_SIZE 16
+#define FILE_SECTION_SIZE 16 /* an offset and a size */
+#define RECORDED_ID_SIZE 20
 #define FIRST_ID 100
+#define FILLER 7 /* for fields that no test looks at */
 #define BUILD_ID_HAS_SIZE (1 << 15)
 #define MMAP2_HAS_BUILD_ID (1 << 14)
 
@@ -237,7 +241,7 @@ static void put_magic(struct perf_writer *writer, size_t header_size)
 
 static void start_pipe(struct perf_writer *writer)
 {
-	put_magic(writer, 16);
+	put_magic(writer, PIPE_HEADER_SIZE);
 	move_body(writer, writer->files);
 	for (size_t i = 0; i < writer->event_count; i++) {
 		put_attr(writer, &writer->options.events[i]);
@@ -276,7 +280,7 @@ static uint64_t append_features(struct perf_writer *writer)
 	uint64_t features = 0;
 
 	for (unsigned int feature = 0; feature <= DIR_FORMAT; feature++)
-		contents_offset += has_feature(writer, feature) ? 16 : 0;
+		contents_offset += has_feature(writer, feature) ? FILE_SECTION_SIZE : 0;
 
 	for (unsigned int feature = 0; feature <= DIR_FORMAT; feature++) {
 		size_t start = contents.length;
@@ -296,7 +300,7 @@ static uint64_t append_features(struct perf_writer *writer)
 
 static void finish_file(struct perf_writer *writer)
 {
-	const size_t entry_size = ATTR_SIZE + 16;
+	const size_t entry_size = ATTR_SIZE + FILE_SECTION_SIZE;
 	bool unfinished = writer->options.unfinished;
 	size_t data_size = unfinished ? 0 : writer->files[0].length - writer->data_offset;
 	uint64_t features = unfinished ? 0 : append_features(writer);
@@ -307,7 +311,7 @@ static void finish_file(struct perf_writer *writer)
 	put(writer, entry_size * writer->event_count, 8);
 	put(writer, writer->data_offset, 8);
 	put(writer, data_size, 8);
-	put_padded(writer, NULL, 0, 16);
+	put_padded(writer, NULL, 0, FILE_SECTION_SIZE);
 	put(writer, features, writer->options.long_is_32_bits ? 4 : 8);
 	memcpy(writer->files[0].data, writer->body.data, writer->body.length);
 }
@@ -367,20 +371,19 @@ static void put_counter_values(struct perf_writer *writer, uint64_t format)
 	int members = format & PERF_FORMAT_GROUP ? 2 : 1;
 
 	put_if(writer, format & PERF_FORMAT_GROUP, 2);
-	put_if(writer, format & PERF_FORMAT_TOTAL_TIME_ENABLED, 7);
-	put_if(writer, format & PERF_FORMAT_TOTAL_TIME_RUNNING, 7);
+	put_if(writer, format & PERF_FORMAT_TOTAL_TIME_ENABLED, FILLER);
+	put_if(writer, format & PERF_FORMAT_TOTAL_TIME_RUNNING, FILLER);
 	for (int i = 0; i < members; i++) {
-		put(writer, 7, 8);
-		put_if(writer, format & PERF_FORMAT_ID, 7);
-		put_if(writer, format & format_lost, 7);
+		put(writer, FILLER, 8);
+		put_if(writer, format & PERF_FORMAT_ID, FILLER);
+		put_if(writer, format & format_lost, FILLER);
 	}
 }
 
 static void put_chain(struct perf_writer *writer, const struct writer_sample *sample, uint16_t mode)
 {
-	const uint64_t plain[] = { mode == PERF_RECORD_MISC_USER ? PERF_CONTEXT_USER :
-								   PERF_CONTEXT_KERNEL,
-				   sample->ip };
+	uint64_t marker = mode == PERF_RECORD_MISC_USER ? PERF_CONTEXT_USER : PERF_CONTEXT_KERNEL;
+	const uint64_t plain[] = { marker, sample->ip };
 	/* The kernel does not unwind a guest. */
 	size_t plain_depth = mode >= PERF_RECORD_MISC_GUEST_KERNEL ? 1 : 2;
 	size_t depth = sample->chain ? sample->depth : plain_depth;
@@ -401,9 +404,9 @@ void writer_sample(struct perf_writer *writer, const struct writer_sample *sampl
 	if (type & PERF_SAMPLE_TID)
 		put_pair(writer, sample->pid, sample->tid ?: sample->pid);
 	put_if(writer, type & PERF_SAMPLE_TIME, sample->time);
-	put_if(writer, type & PERF_SAMPLE_ADDR, 7);
+	put_if(writer, type & PERF_SAMPLE_ADDR, FILLER);
 	put_if(writer, type & PERF_SAMPLE_ID, FIRST_ID + sample->event);
-	put_if(writer, type & PERF_SAMPLE_STREAM_ID, 7);
+	put_if(writer, type & PERF_SAMPLE_STREAM_ID, FILLER);
 	if (type & PERF_SAMPLE_CPU)
 		put_pair(writer, sample->cpu, 0);
 	put_if(writer, type & PERF_SAMPLE_PERIOD, sample->period ?: 1);
@@ -422,7 +425,7 @@ static void add_build_id(struct perf_writer *writer, const struct writer_mapping
 	size_t length = bracket ? (size_t)(bracket + 1 - mapping->path) : strlen(mapping->path);
 
 	put(writer, (uint32_t)pid, 4);
-	put_padded(writer, mapping->id.bytes, mapping->id.size, 20);
+	put_padded(writer, mapping->id.bytes, mapping->id.size, RECORDED_ID_SIZE);
 	put_padded(writer, &mapping->id.size, 1, 4);
 	put_padded(writer, mapping->path, length, text_size(mapping->path) + 4);
 	move_record(writer, writer->options.pipe ? USER_RECORD_BUILD_ID : 0,
@@ -444,7 +447,7 @@ void writer_mapping(struct perf_writer *writer, const struct writer_mapping *map
 	put(writer, mapping->file_offset, 8);
 	if (mapping->mmap2) {
 		put_padded(writer, &mapping->id.size, 1, 4);
-		put_padded(writer, mapping->id.bytes, mapping->id.size, 20);
+		put_padded(writer, mapping->id.bytes, mapping->id.size, RECORDED_ID_SIZE);
 		put_pair(writer, 0, 0);
 		misc |= mapping->id.size ? MMAP2_HAS_BUILD_ID : 0;
 	}

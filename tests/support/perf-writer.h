@@ -25,13 +25,13 @@ struct writer_event {
 	uint32_t type;
 	uint64_t config;
 	uint64_t period;
-	uint64_t
-		sample_type; /* by default as with "perf record -a -g"; never 0 for a later event */
+	uint64_t sample_type; /* WRITER_SAMPLE_TYPE for the first event; later ones must set it */
 	uint64_t read_format; /* a group has two members */
 	bool precise;
 	bool named_by_update; /* in an EVENT_UPDATE record, not the EVENT_DESC feature */
 };
 
+/* As with "perf record -a -g". */
 #define WRITER_SAMPLE_TYPE                                                              \
 	(PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | \
 	 PERF_SAMPLE_CPU | PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN)

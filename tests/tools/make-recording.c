@@ -9,8 +9,10 @@
  *   sample ADDRESS [CHAIN]...          the chain as the kernel writes it, with markers
  *   settle                             nothing that follows is sorted before this
  *   guest PID                          later records are of that guest; 0 for the host
+ *   default-guest                      or of the one that perf kvm knows by no PID
  */
 #include <err.h>
+#include <stdio.h>
 
 #include "../support/perf-writer.h"
 #include "script.h"
@@ -18,24 +20,24 @@
 struct draft {
 	struct perf_writer *writer;
 	uint64_t time;
-	int32_t guest;
+	bool in_guest;
+	int32_t guest_pid;
 };
 
 static uint16_t mode_of(const struct draft *draft)
 {
-	return draft->guest ? PERF_RECORD_MISC_GUEST_KERNEL : PERF_RECORD_MISC_KERNEL;
+	return draft->in_guest ? PERF_RECORD_MISC_GUEST_KERNEL : PERF_RECORD_MISC_KERNEL;
 }
 
 static void add_mapping(struct draft *draft, const char *path, char **words, uint64_t file_offset)
 {
 	const struct writer_mapping mapping = {
 		.mode = mode_of(draft),
-		.pid = draft->guest,
+		.pid = draft->guest_pid,
 		.path = path,
 		.start = script_number(words[0]),
 		.length = script_number(words[1]),
 		.file_offset = file_offset,
-		.mmap2 = words[2] != NULL,
 		.id = script_build_id(words[2]),
 	};
 
@@ -45,9 +47,13 @@ static void add_mapping(struct draft *draft, const char *path, char **words, uin
 static void add_kernel(void *state, char **words)
 {
 	struct draft *draft = state;
+	char path[64] = "[kernel.kallsyms]_text";
 
-	add_mapping(draft, draft->guest ? "[guest.kernel.kallsyms]_text" : "[kernel.kallsyms]_text",
-		    words, script_number(words[0]));
+	if (draft->guest_pid)
+		snprintf(path, sizeof(path), "[guest.kernel.kallsyms.%d]_text", draft->guest_pid);
+	else if (draft->in_guest)
+		snprintf(path, sizeof(path), "[guest.kernel.kallsyms]_text");
+	add_mapping(draft, path, words, script_number(words[0]));
 }
 
 static void add_module(void *state, char **words)
@@ -85,7 +91,7 @@ static void add_sample(void *state, char **words)
 	struct writer_sample sample = {
 		.mode = mode_of(draft),
 		.time = ++draft->time,
-		.pid = draft->guest ?: 1,
+		.pid = draft->in_guest ? draft->guest_pid : 1,
 		.ip = script_number(words[0]),
 		.chain = words[1] ? chain : NULL,
 	};
@@ -106,16 +112,33 @@ static void settle(void *state, char **words)
 
 static void enter_guest(void *state, char **words)
 {
-	((struct draft *)state)->guest = (int32_t)script_number(words[0]);
+	struct draft *draft = state;
+
+	draft->guest_pid = (int32_t)script_number(words[0]);
+	draft->in_guest = draft->guest_pid != 0;
+}
+
+static void enter_default_guest(void *state, char **words)
+{
+	struct draft *draft = state;
+
+	(void)words;
+	draft->guest_pid = 0;
+	draft->in_guest = true;
 }
 
 int main(int argc, char **argv)
 {
 	static const struct statement statements[] = {
-		{ "kernel", add_kernel }, { "module", add_module },
-		{ "bpf", add_bpf },	  { "unload", remove_bpf },
-		{ "sample", add_sample }, { "guest", enter_guest },
-		{ "settle", settle },	  {},
+		{ "kernel", add_kernel },
+		{ "module", add_module },
+		{ "bpf", add_bpf },
+		{ "unload", remove_bpf },
+		{ "sample", add_sample },
+		{ "guest", enter_guest },
+		{ "settle", settle },
+		{ "default-guest", enter_default_guest },
+		{},
 	};
 
 	if (argc != 4)
