@@ -250,6 +250,16 @@ saved_modules() {
 	same "$(find out)" $'out\nout/empty'
 }
 
+@test "a warning to a closed pipe does not stop it halfway" {
+	bare_root $X86 old
+	rm old/lib/modules/*/extra/demo.ko.zst
+	mkdir out
+	exec {closed}> >(:)
+	wait $!
+	env --default-signal=PIPE "$KMODMAP" snapshot --root old out/saved 2>&"$closed"
+	same "$(ls -A out)" saved
+}
+
 @test "hidden addresses get a warning, and stay hidden" {
 	bare_root $X86 old
 	sed -i 's/0xffff[0-9a-f]*/0x0000000000000000/' old/proc/modules
