@@ -16,12 +16,16 @@ enum {
 	PADDING = 8,
 	BOX_WIDTH = 284,
 	BOX_HEIGHT_MIN = 17,
+	BOX_GROWTH = 3, /* for each doubling of a section's size */
 	BOX_GAP = 2,
 	FILE_X = 84,
 	BAND_X = FILE_X + BOX_WIDTH,
 	MEMORY_X = BAND_X + 150,
 	PICTURE_WIDTH = MEMORY_X + BOX_WIDTH + 156,
 };
+
+/* In bytes. */
+#define BOX_GROWS_FROM 64
 
 /* In characters. */
 #define BOX_LABEL_MAX 28
@@ -49,7 +53,8 @@ static const struct {
 } kinds[KIND_COUNT] = {
 	[KIND_MAPPED] = { "mapped", "#1f6fd0", "code that perf's one mapping of the file serves" },
 	[KIND_LOST] = { "lost", "#d1342f", "lost: code that this mapping misses" },
-	[KIND_SHIFTED] = { "shifted", "#a86800", "shifted: perf expects .text at the base" },
+	[KIND_SHIFTED] = { "shifted", "#a86800",
+			   "shifted: perf expects .text at the base, except on s390" },
 	[KIND_DATA] = { "data", "#626c78", "data" },
 	[KIND_INIT] = { "init", "#7b62b3", "init, freed once the module is live" },
 };
@@ -88,8 +93,8 @@ static size_t height_of(uint64_t size)
 {
 	size_t height = BOX_HEIGHT_MIN;
 
-	for (size /= 64; size && size != KMODMAP_UNKNOWN / 64; size /= 2)
-		height += 3;
+	for (; size != KMODMAP_UNKNOWN && size >= BOX_GROWS_FROM; size /= 2)
+		height += BOX_GROWTH;
 	return height;
 }
 
@@ -306,10 +311,13 @@ void print_svg(const struct kmodmap_section *const *sections)
 	struct picture picture = { .y = MARGIN };
 
 	draw_legend(&picture);
-	for (size_t count; *sections; sections += count) {
-		for (count = 1; sections[count] && same_module(sections[0], sections[count]);)
+	while (*sections) {
+		size_t count = 1;
+
+		while (sections[count] && same_module(sections[0], sections[count]))
 			count++;
 		draw_module(&picture, sections, count);
+		sections += count;
 	}
 	picture.y += MARGIN;
 
