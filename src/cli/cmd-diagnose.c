@@ -36,7 +36,7 @@ static const struct schema schema = {
 	"share,affected,sampled,effect,module,section",
 };
 
-static const struct cause {
+static const struct {
 	const char *word;
 	const char *meaning;
 } causes[] = {
@@ -72,7 +72,11 @@ static const struct cause {
 		"generated-code",
 		"The kernel made this code at run time, so no file holds its names.",
 	},
+	{ "other", "Only a newer kmodmap can explain this." },
 };
+
+/* For the causes that a later library may add. */
+#define OTHER_CAUSE (COUNT_OF(causes) - 1)
 
 struct view {
 	struct rows *rows;
@@ -80,17 +84,15 @@ struct view {
 	bool recorded; /* the counts are of samples, rather than of functions */
 };
 
-static const struct cause *cause_of(const struct kmodmap_finding *finding)
+static size_t cause_of(const struct kmodmap_finding *finding)
 {
-	static const struct cause newer = { "other", "Only a newer kmodmap can explain this." };
-
-	return (size_t)finding->cause < COUNT_OF(causes) ? &causes[finding->cause] : &newer;
+	return (size_t)finding->cause < OTHER_CAUSE ? (size_t)finding->cause : OTHER_CAUSE;
 }
 
 static void add_finding(const struct view *view, const struct kmodmap_finding *finding)
 {
 	const union cell cells[] = {
-		[CAUSE].text = cause_of(finding)->word,
+		[CAUSE].text = causes[cause_of(finding)].word,
 		[EFFECT].text = finding->misnamed ? "misnamed" : "unknown",
 		[MODULE].text = finding->module,
 		[SECTION].text = finding->section,
@@ -127,18 +129,18 @@ struct group {
 	uint64_t affected;
 };
 
-static struct group gather(const struct view *view, const struct cause *cause)
+static struct group group_of(const struct view *view, size_t cause)
 {
+	const struct kmodmap_finding *const *findings = view->diagnosis->findings;
 	struct group group = {};
 
-	for (const struct kmodmap_finding *const *finding = view->diagnosis->findings; *finding;
-	     finding++) {
-		if (cause_of(*finding) != cause)
+	for (size_t i = 0; findings[i]; i++) {
+		if (cause_of(findings[i]) != cause)
 			continue;
 		if (group.shown_count < FINDINGS_SHOWN)
-			group.shown[group.shown_count++] = *finding;
+			group.shown[group.shown_count++] = findings[i];
 		group.count++;
-		group.affected += (*finding)->affected;
+		group.affected += findings[i]->affected;
 	}
 	if (group.affected > view->diagnosis->affected)
 		group.affected = view->diagnosis->affected;
@@ -149,10 +151,10 @@ static void print_remedies(const struct group *group)
 {
 	for (size_t i = 0; i < group->shown_count; i++) {
 		const char *remedy = group->shown[i]->remedy;
-		bool is_new = remedy;
+		bool is_new = true;
 
 		for (size_t j = 0; j < i && is_new; j++)
-			is_new = strcmp(remedy, group->shown[j]->remedy ?: "") != 0;
+			is_new = strcmp(remedy, group->shown[j]->remedy) != 0;
 		if (!is_new)
 			continue;
 
@@ -162,15 +164,15 @@ static void print_remedies(const struct group *group)
 	}
 }
 
-static void print_cause(const struct view *view, const struct cause *cause)
+static void print_cause(const struct view *view, size_t cause)
 {
-	struct group group = gather(view, cause);
+	struct group group = group_of(view, cause);
 
 	/* One sample can have frames in several findings, so their sum is only a bound. */
-	text_printf(&output, "\n%s: %s", cause->word,
+	text_printf(&output, "\n%s: %s", causes[cause].word,
 		    view->recorded && group.count > 1 ? "up to " : "");
 	print_share(view, group.affected);
-	text_printf(&output, "\n  %s\n\n", cause->meaning);
+	text_printf(&output, "\n  %s\n\n", causes[cause].meaning);
 
 	for (size_t i = 0; i < group.shown_count; i++)
 		add_finding(view, group.shown[i]);
@@ -186,9 +188,10 @@ static void print_cause(const struct view *view, const struct cause *cause)
 static void print_for_people(const struct view *view)
 {
 	const struct kmodmap_finding *const *findings = view->diagnosis->findings;
+	bool printed[COUNT_OF(causes)] = {};
 
 	text_add(&output, "perf ");
-	escape(&output, view->diagnosis->perf_version ?: "(version unknown)", SYNTAX_TERMINAL);
+	escape(&output, view->diagnosis->perf_version, SYNTAX_TERMINAL);
 	text_add(&output, view->recorded ? " leaves a frame [unknown] or misnames it in " :
 					   " would leave [unknown] or misname ");
 	print_share(view, view->diagnosis->affected);
@@ -204,12 +207,11 @@ static void print_for_people(const struct view *view)
 
 	/* The worst finding comes first, and so does its cause. */
 	for (size_t i = 0; findings[i]; i++) {
-		size_t first = 0;
+		size_t cause = cause_of(findings[i]);
 
-		while (cause_of(findings[first]) != cause_of(findings[i]))
-			first++;
-		if (first == i)
-			print_cause(view, cause_of(findings[i]));
+		if (!printed[cause])
+			print_cause(view, cause);
+		printed[cause] = true;
 	}
 }
 
