@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 ACLOCAL_AMFLAGS = -I build-aux/m4
 AM_CPPFLAGS = -include config.h -I$(srcdir)/src -I$(srcdir)/src/include $(DEPS_CFLAGS)
-AM_CFLAGS = -std=gnu11 $(WARNINGS)
+# The version script hides the library's insides, so the compiler may inline them.
+AM_CFLAGS = -std=gnu11 -fno-semantic-interposition $(WARNINGS)
 
 EXTRA_DIST = bootstrap debian
 CLEANFILES =

@@ -4,6 +4,7 @@ libinternal_la_SOURCES += \
 	src/lookup/by-name.c \
 	src/lookup/by-offset.c \
 	src/lookup/by-symbol.c \
+	src/lookup/cache.c \
 	src/lookup/cache.h \
 	src/lookup/demangle.c \
 	src/lookup/demangle.h \

@@ -29,6 +29,7 @@ void resolver_free(struct resolver *resolver)
 {
 	if (!resolver)
 		return;
+	cache_release(&resolver->cache);
 	demangler_release(&resolver->demangler);
 	free(resolver->demangled_sources.items);
 	free(resolver);
@@ -126,7 +127,7 @@ static int find_afresh(struct resolver *resolver, uint64_t address, unsigned int
 		cache_clear(&resolver->cache);
 	resolver->epoch = machine->epoch;
 	*ret = cache_add(&resolver->cache, &spot, flags);
-	return 0;
+	return *ret ? 0 : -ENOMEM;
 }
 
 int resolve_address(struct resolver *resolver, uint64_t address, unsigned int flags,

@@ -27,8 +27,7 @@ void threads_release(struct thread_list *threads)
 
 static struct thread *slot_for(struct thread *slots, size_t capacity, int32_t tid)
 {
-	/* Fibonacci hashing */
-	for (size_t i = (size_t)((uint32_t)tid * 0x9e3779b97f4a7c15 >> 32);; i++) {
+	for (size_t i = hash_number((uint32_t)tid, 32);; i++) {
 		struct thread *slot = &slots[i & (capacity - 1)];
 
 		if (!slot->in_use || slot->tid == tid)
