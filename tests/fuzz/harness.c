@@ -2,16 +2,14 @@
 #include "harness.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <sched.h>
 #include <string.h>
 #include <sys/mman.h>
 
-#ifndef TOP
-#define TOP "." /* of the source tree */
-#endif
-
 #define MAX_SURVEYED 32
 
+static char root[PATH_MAX];
 static int memory_fd;
 static FILE *discard;
 
@@ -19,7 +17,8 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) /* NOLINT(readability-non-cons
 {
 	cpu_set_t cpus;
 
-	(void)argc, (void)argv;
+	(void)argc;
+	snprintf(root, sizeof(root), "%s.work/root", (*argv)[0]);
 
 	/* On one CPU the library starts no threads, which would make coverage a matter of luck. */
 	CPU_ZERO(&cpus);
@@ -70,7 +69,7 @@ struct kmodmap *fuzz_context(void)
 
 	assert(map);
 	kmodmap_set_log(map, take_warning, NULL);
-	fuzz_set(map, KMODMAP_INPUT_ROOT, TOP "/modules-fixtures/roots/x86_64-6.1");
+	fuzz_set(map, KMODMAP_INPUT_ROOT, root);
 	return map;
 }
 

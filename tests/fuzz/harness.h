@@ -25,7 +25,7 @@ struct fuzz_file fuzz_file(const uint8_t *data, size_t size);
 /* An ELF file on the heap, where ASan sees its ends. NULL if it is refused. */
 struct object *fuzz_object(const uint8_t *data, size_t size);
 
-/* A context for the recorded root whose texts are the seeds. */
+/* A context for the root that "run" makes beside the target. */
 struct kmodmap *fuzz_context(void);
 void fuzz_set(struct kmodmap *map, enum kmodmap_input input, const char *value);
 DEFINE_AUTO(struct kmodmap *, kmodmap_free)

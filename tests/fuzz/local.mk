@@ -14,7 +14,6 @@ CLEANFILES += $(fuzzers) tests/fuzz/libharness.la
 
 # The targets use both the public calls and the insides, so they take the library statically.
 tests_fuzz_libharness_la_SOURCES = tests/fuzz/harness.c tests/fuzz/harness.h
-tests_fuzz_libharness_la_CPPFLAGS = $(AM_CPPFLAGS) -DTOP='"$(abs_srcdir)"'
 tests_fuzz_libharness_la_LIBADD = $(libkmodmap_la_OBJECTS) libinternal.la
 
 tests_fuzz_debug_LDADD = tests/fuzz/libharness.la
@@ -33,5 +32,5 @@ tests_fuzz_trace_LDFLAGS = -fsanitize=fuzzer
 .PHONY: fuzz
 fuzz: $(fuzzers:tests/fuzz/%=fuzz-%)
 
-fuzz-%: tests/fuzz/%$(EXEEXT)
+fuzz-%: tests/fuzz/%$(EXEEXT) tests/tools/make-recording$(EXEEXT)
 	@$(srcdir)/tests/fuzz/run $<
