@@ -10,10 +10,17 @@
 
 /*
  * Output beyond both of these is only counted, and unpacked again if it stays within the limit.
- * So a bomb never holds the memory that other threads need. Real modules unpack about 6-fold.
+ * So a bomb never holds the memory that other threads need.
  */
 #define MODEST_SIZE ((size_t)16 << 20)
 #define MODEST_RATIO 32
+
+/* Output beyond both of these is refused at once, as counting up to the limit takes long. */
+#define BOMB_SIZE ((size_t)256 << 20)
+#define BOMB_RATIO 256
+
+/* For the first guess at a size that the input does not state. */
+#define USUAL_RATIO 6
 
 /* Counted output overwrites a piece that stays in the cache. */
 #define COUNTING_ROOM ((size_t)256 << 10)
@@ -76,7 +83,7 @@ static int resize(struct unpacking *job, uint64_t wanted, struct error *error)
 	return 0;
 }
 
-/* Taking fresh memory a fault at a time costs as much as unpacking into it. These are hints. */
+/* Taking fresh memory a fault at a time costs as much as unpacking into it. Failure is harmless. */
 static void fetch_pages(uint8_t *data, size_t size)
 {
 	size_t page = (size_t)sysconf(_SC_PAGESIZE);
@@ -95,6 +102,11 @@ static int make_room(struct unpacking *job, struct error *error)
 	if (job->counting)
 		return 0;
 	return resize(job, MIN(2 * (uint64_t)job->capacity, job->allowance), error);
+}
+
+static bool is_bomb(size_t unpacked, size_t packed)
+{
+	return unpacked > BOMB_SIZE && unpacked / BOMB_RATIO > packed;
 }
 
 static int run_codec(struct unpacking *job, const struct bytes *input, struct error *error)
@@ -119,6 +131,10 @@ static int run_codec(struct unpacking *job, const struct bytes *input, struct er
 				    job->codec->name, stream.fault);
 		if (job->output.size > job->limit)
 			return refuse_size(job, error);
+		if (is_bomb(job->output.size, input->size - stream.in_left))
+			return fail(error, EFBIG,
+				    "%s: unpacks to more than the limit of %d times its size",
+				    job->path, BOMB_RATIO);
 		if (result == CODEC_DONE)
 			return 0;
 		if (stream.in_left == in_before && job->output.size == out_before)
@@ -167,7 +183,7 @@ int decompress(struct bytes *bytes, size_t limit, const char *path, struct error
 	job.hinted = hint;
 	job.allowance = MAX(MODEST_SIZE, MODEST_RATIO * (uint64_t)bytes->size);
 
-	int err = unpack(&job, bytes, hint ?: 6 * (uint64_t)bytes->size, error);
+	int err = unpack(&job, bytes, hint ?: USUAL_RATIO * (uint64_t)bytes->size, error);
 
 	if (!err && job.counting) {
 		job.allowance = limit;

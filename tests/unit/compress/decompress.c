@@ -69,8 +69,10 @@ static struct bytes packed(const struct format *format, size_t frames)
 
 	for (size_t i = 0; i < PLAIN_SIZE; i++)
 		plain[i] = (uint8_t)(i % 23);
-	while (frames--)
-		bytes.size += format->pack(bytes.data + bytes.size);
+	bytes.size = format->pack(bytes.data);
+	for (size_t i = 1; i < frames; i++)
+		memcpy(bytes.data + i * bytes.size, bytes.data, bytes.size);
+	bytes.size *= frames;
 	return bytes;
 }
 
@@ -104,6 +106,16 @@ TEST(unpacks_a_file_that_packs_like_a_bomb)
 		for (size_t frame = 0; frame < frames; frame++)
 			assert_memory_equal(bytes.data + frame * PLAIN_SIZE, plain, PLAIN_SIZE);
 	}
+}
+
+/* 280 MB in frames that each unpack 300-fold or more. */
+TEST(refuses_a_bomb_long_before_the_limit)
+{
+	SCOPED(bytes_release) struct bytes bytes = packed(&formats[0], 1400);
+	struct error error;
+
+	assert_int_equal(decompress(&bytes, INT32_MAX, "file", &error), -EFBIG);
+	assert_contains(error.message, "256 times its size");
 }
 
 TEST(refuses_a_byte_over_the_limit)
@@ -161,6 +173,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(unpacks_every_frame),
 		cmocka_unit_test(unpacks_a_file_that_packs_like_a_bomb),
+		cmocka_unit_test(refuses_a_bomb_long_before_the_limit),
 		cmocka_unit_test(refuses_a_byte_over_the_limit),
 		cmocka_unit_test(notices_truncation_anywhere),
 		cmocka_unit_test(notices_damage),
