@@ -11,3 +11,6 @@
 #define LIMIT_SCANNED_FILES ((size_t)1 << 20)
 #define LIMIT_SECTIONS ((size_t)1 << 22)
 #define LIMIT_SYMBOLS ((size_t)1 << 24)
+
+/* Of a name that can be looked up, with its NUL. The kernel allows half as much. */
+#define SYMBOL_NAME_SIZE 1024

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "elf/symbols.h"
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "input/kallsyms.h"
 
@@ -120,7 +121,10 @@ static const struct symbol *still_open(const struct symbol *symbol, uint64_t off
 	return symbol;
 }
 
-/* Works out how far each symbol of one section reaches. */
+/*
+ * Works out how far each symbol of one section reaches, a group of aliases at a time. A group with
+ * no size is a label: it ends with the symbol around it, or else at the next one.
+ */
 static void measure(struct symbol *first, const struct symbol *stop, uint64_t section_size)
 {
 	const struct symbol *previous = NULL;
@@ -211,7 +215,10 @@ const struct symbol *symbol_from(const struct symbol_table *table, uint32_t sect
 static int index_names(struct symbol_table *table)
 {
 	array_for_each(symbol, &table->symbols) {
-		if (symbol->descriptor)
+		/* Many symbols can share one huge name, and hashing it for each would take hours.
+		 */
+		if (symbol->descriptor ||
+		    strnlen(symbol->name, SYMBOL_NAME_SIZE) == SYMBOL_NAME_SIZE)
 			continue;
 		symbol->namesake = table_get(&table->by_name, symbol->name);
 		if (table_put(&table->by_name, symbol->name, symbol)) {

@@ -6,9 +6,8 @@
 #include <stdint.h>
 
 #include "base/build-id.h"
+#include "base/limits.h"
 #include "input/module-name.h"
-
-#define SYMBOL_NAME_SIZE 1024
 
 struct query {
 	enum {

@@ -2,6 +2,7 @@
 #include "../../support/scratch.h"
 
 #include "../../support/elf-writer.h"
+#include "base/limits.h"
 #include "elf/symbols.h"
 
 #define TEXT 1
@@ -119,6 +120,22 @@ TEST(namesakes_are_all_found)
 	assert_null(symbol);
 }
 
+TEST(a_name_too_long_to_ask_for_still_names_its_bytes)
+{
+	char name[SYMBOL_NAME_SIZE + 1] = {};
+
+	memset(name, 'n', SYMBOL_NAME_SIZE);
+
+	SCOPED(file_release) struct file file = FILE_WITH(AT(name, 0, 4), AT(name + 1, 4, 4));
+	const struct symbol *symbol;
+
+	assert_string_equal(name_at(&file, 0), name);
+	assert_int_equal(symbols_named(&file.table, name, &symbol), 0);
+	assert_null(symbol);
+	assert_int_equal(symbols_named(&file.table, name + 1, &symbol), 0);
+	assert_int_equal(symbol->offset, 4);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -128,6 +145,7 @@ int main(void)
 		cmocka_unit_test(aliases_share_the_size_that_one_of_them_has),
 		cmocka_unit_test(symbols_stay_inside_their_section),
 		cmocka_unit_test(namesakes_are_all_found),
+		cmocka_unit_test(a_name_too_long_to_ask_for_still_names_its_bytes),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
