@@ -8,14 +8,15 @@ struct tally {
 	uint64_t got_entries;
 };
 
-static int collect_literals(struct batch *batch, void *context)
+static bool is_literal(uint32_t type)
 {
-	relocation_array *literals = context;
+	return type == R_ALPHA_LITERAL;
+}
 
-	array_for_each(entry, &batch->entries)
-		if (entry->type == R_ALPHA_LITERAL && array_push(literals, *entry))
-			return -ENOMEM;
-	return 0;
+static int collect_literals(struct batch *batch, void *literals)
+{
+	relocations_select(&batch->entries, is_literal);
+	return relocations_append(literals, &batch->entries);
 }
 
 static int count(const struct object *object, void **ret, struct error *error)
@@ -32,8 +33,7 @@ static int count(const struct object *object, void **ret, struct error *error)
 
 	tally->got = object_find_section(object, ".got");
 	relocations_sort(literals.items, literals.count);
-	for (size_t i = 0; i < literals.count; i++)
-		tally->got_entries += !relocation_repeats(&literals, i);
+	tally->got_entries = relocations_count_distinct(&literals, is_literal);
 	return err;
 }
 

@@ -25,7 +25,9 @@ static bool is_elfv2(const struct object *object)
 {
 	uint32_t abi = object->flags & EF_PPC64_ABI;
 
-	return abi ? abi == 2 : !object->big_endian && !object_find_section(object, ".opd");
+	if (abi)
+		return abi == 2;
+	return !object->big_endian && !object_find_section(object, ".opd");
 }
 
 const struct arch *arch_of(const struct object *object)
@@ -65,13 +67,13 @@ const struct arch *arch_of(const struct object *object)
 	}
 }
 
-void plan_table(struct plan *plan, uint32_t index, bool executable, uint64_t alignment,
+void plan_table(struct plan *plan, uint32_t index, enum table_kind kind, uint64_t alignment,
 		uint64_t size)
 {
 	struct slot *slot = &plan->slots[index];
 
 	slot->allocated = true;
-	slot->executable = executable;
+	slot->executable = kind == CODE_TABLE;
 	slot->writable = false;
 	slot->stub = true;
 	slot->alignment = alignment;

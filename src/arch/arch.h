@@ -2,7 +2,7 @@
 /* What each architecture's module_frob_arch_sections() does before the generic layout. */
 #pragma once
 
-#include "arch/trait.h"
+#include "arch/trial.h"
 #include "elf/object.h"
 
 /* Kernel releases as numbers that compare in order. */
@@ -18,9 +18,9 @@ struct slot {
 	bool executable;
 	bool writable;
 	bool small; /* goes after all other data */
-	bool init;
+	bool init; /* by its name, as is @exit; plan_is_init() has the last word */
 	bool exit;
-	bool stub;
+	bool stub; /* the loader fills it */
 };
 
 /* One module under one combination of traits. */
@@ -58,8 +58,13 @@ extern const struct arch arch_alpha, arch_arm, arch_arm64, arch_loongarch, arch_
 	arch_ppc32, arch_ppc64_pcrel, arch_ppc64_v1, arch_ppc64_v2, arch_riscv, arch_s390x,
 	arch_sparc, arch_x86;
 
+enum table_kind {
+	CODE_TABLE,
+	DATA_TABLE,
+};
+
 /* Turns a placeholder section into a table that the loader fills. Index 0 does no harm. */
-void plan_table(struct plan *plan, uint32_t index, bool executable, uint64_t alignment,
+void plan_table(struct plan *plan, uint32_t index, enum table_kind kind, uint64_t alignment,
 		uint64_t size);
 
 /* Whether a section is freed after init, as module_init_layout_section() decides. */

@@ -11,7 +11,8 @@
 /* PLT entries that one relocation section asks for. */
 struct demand {
 	uint32_t target;
-	uint64_t entries[2]; /* the fewest and the most that the kernel's sort can lead to */
+	uint64_t fewest; /* that the kernel's sort can lead to */
+	uint64_t most;
 };
 
 struct tally {
@@ -36,9 +37,9 @@ static int read_zero_addend(const struct batch *batch, const struct object_reloc
 			    bool *zero)
 {
 	const struct object_section *code = &batch->object->sections[batch->target];
+	bool big_endian = batch->object->big_endian && !(batch->object->flags & EF_ARM_BE8);
 	struct cursor cursor = cursor_over(code->data, code->data ? (size_t)code->size : 0,
-					   batch->object->big_endian &&
-						   !(batch->object->flags & EF_ARM_BE8));
+					   big_endian);
 
 	cursor_take(&cursor, entry->offset);
 	if (is_thumb_branch(entry->type)) {
@@ -67,7 +68,7 @@ static int count_batch(struct batch *batch, void *context)
 	for (size_t i = 0; i < entries->count;) {
 		bool far = relocation_leaves_target(batch, &entries->items[i]);
 		uint64_t plain = 0;
-		uint64_t offset = 0;
+		uint64_t with_addend = 0;
 
 		do {
 			bool zero;
@@ -76,11 +77,11 @@ static int count_batch(struct batch *batch, void *context)
 			if (err)
 				return err;
 			plain += far && zero;
-			offset += far && !zero;
+			with_addend += far && !zero;
 		} while (++i < entries->count && relocation_repeats(entries, i));
 
-		demand->entries[0] += offset + MIN(plain, 1);
-		demand->entries[1] += offset + MIN(plain, offset + 1);
+		demand->fewest += with_addend + MIN(plain, 1);
+		demand->most += with_addend + MIN(plain, with_addend + 1);
 	}
 	return 0;
 }
@@ -94,8 +95,9 @@ static int count(const struct object *object, void **ret, struct error *error)
 	if (!tally)
 		return -ENOMEM;
 
-	tally->plt[0] = object_find_section(object, ".plt") ?:
-				object_find_section(object, ".core.plt");
+	tally->plt[0] = object_find_section(object, ".plt");
+	if (!tally->plt[0])
+		tally->plt[0] = object_find_section(object, ".core.plt"); /* in older kernels */
 	tally->plt[1] = object_find_section(object, ".init.plt");
 	if (!tally->plt[0])
 		return 0;
@@ -128,8 +130,8 @@ static void adjust_plt(struct plan *plan, bool init)
 		const struct demand *demand = &tally->demands[i];
 
 		if (init == (tally->plt[1] && plan_is_init(plan, demand->target))) {
-			fewest += demand->entries[0];
-			most += demand->entries[1];
+			fewest += demand->fewest;
+			most += demand->most;
 		}
 	}
 
@@ -137,7 +139,7 @@ static void adjust_plt(struct plan *plan, bool init)
 
 	if (most * PLT_ENTRY_SIZE > size && trial_ask(plan->trial, TRAIT_UNLUCKY_SORT))
 		size = round_up(most * PLT_ENTRY_SIZE, 2 * line);
-	plan_table(plan, tally->plt[init], true, line, size);
+	plan_table(plan, tally->plt[init], CODE_TABLE, line, size);
 }
 
 static void adjust(struct plan *plan)

@@ -5,10 +5,12 @@
 
 #define PLT_ALIGNMENT 64
 #define ADRP_PAGE 4096
+#define ADRP_ENTRY_SIZE 12
 
 /* PLT entries that one relocation section asks for. */
 struct demand {
-	uint64_t branches[2]; /* by the value of plt-partition */
+	uint64_t branches_partitioned; /* with the trait plt-partition */
+	uint64_t branches_sorted; /* without it */
 	uint64_t veneers; /* for ADRP instructions that no alignment makes safe */
 	uint32_t target;
 	uint32_t safe_alignment; /* of the target, for all its other ADRP instructions */
@@ -56,8 +58,11 @@ static bool shares_entry(const struct batch *batch, size_t index)
 	return !batch->entries.items[index].addend && relocation_repeats(&batch->entries, index);
 }
 
-static bool has_twin_before(const struct object_relocation *entries, size_t index)
+/* Whether it would share an entry if all were sorted. */
+static bool has_twin_before(const struct batch *batch, size_t index)
 {
+	const struct object_relocation *entries = batch->entries.items;
+
 	for (size_t i = 0; i < index; i++)
 		if (entries[i].type == entries[index].type &&
 		    entries[i].symbol == entries[index].symbol && !entries[i].addend)
@@ -76,12 +81,13 @@ static void count_branches(struct batch *batch, struct demand *demand)
 
 	bool left_out = is_far_branch(batch, sorted);
 
-	demand->branches[true] = count + (left_out && !shares_entry(batch, sorted));
-	demand->branches[false] = count +
-				  (left_out && !has_twin_before(batch->entries.items, sorted));
+	demand->branches_partitioned = count + (left_out && !shares_entry(batch, sorted));
+	demand->branches_sorted = count + (left_out && !has_twin_before(batch, sorted));
 }
 
-/* The erratum strikes an ADRP in the last two words of a page. A zero bit in its offset avoids it.
+/*
+ * The erratum strikes an ADRP in the last two words of a page. Its offset's lowest zero bit keeps
+ * it out of them, if the section is aligned so that the address has that zero bit too.
  */
 static void count_adrp(struct batch *batch, struct demand *demand)
 {
@@ -132,28 +138,46 @@ static int count(const struct object *object, void **ret, struct error *error)
 	return relocations_visit(object, SHT_RELA, CODE_TARGETS, count_batch, tally, error);
 }
 
+static uint64_t branch_entries(struct trial *trial, const struct demand *demand)
+{
+	if (!demand->branches_partitioned || !trial_ask(trial, TRAIT_BRANCH_PLTS))
+		return 0;
+	if (demand->branches_partitioned != demand->branches_sorted &&
+	    trial_ask(trial, TRAIT_PLT_PARTITION))
+		return demand->branches_partitioned;
+	return demand->branches_sorted;
+}
+
+/* Aligns the target as the erratum needs, and returns the number of PLT entries. */
 static uint64_t meet_demand(struct plan *plan, const struct demand *demand, uint32_t entry_size)
 {
 	struct slot *target = &plan->slots[demand->target];
-	uint64_t entries = 0;
+	uint64_t entries = branch_entries(plan->trial, demand);
 
-	if (demand->branches[true] && trial_ask(plan->trial, TRAIT_BRANCH_PLTS))
-		entries = demand->branches[demand->branches[true] != demand->branches[false] &&
-					   trial_ask(plan->trial, TRAIT_PLT_PARTITION)];
 	if (!trial_ask(plan->trial, TRAIT_ERRATUM_843419))
 		return entries;
 
 	target->alignment = MAX(target->alignment, demand->safe_alignment);
 	entries += demand->veneers;
 
-	/* A 12-byte entry holds an ADRP itself, so one in each page may have to be skipped. */
-	return entry_size == 12 ? entries + howmany(entries, ADRP_PAGE / 12) : entries;
+	/* Where an entry holds an ADRP itself, one in each page may have to be skipped. */
+	if (entry_size == ADRP_ENTRY_SIZE)
+		entries += howmany(entries, ADRP_PAGE / ADRP_ENTRY_SIZE);
+	return entries;
+}
+
+static void adjust_trampoline(struct plan *plan, uint32_t index, uint32_t entry_size)
+{
+	uint64_t entries = trial_ask(plan->trial, TRAIT_FTRACE_STUBS);
+
+	if (entries)
+		plan_table(plan, index, CODE_TABLE, 4, entries * entry_size);
 }
 
 static void adjust(struct plan *plan)
 {
 	const struct tally *tally = plan->tally;
-	uint64_t entries[2] = { 1, 1 };
+	uint64_t entries[2] = { 1, 1 }; /* core, init: the kernel keeps a spare in each */
 
 	/* Without ARM64_MODULE_PLTS there is neither a placeholder nor a hook. */
 	if (!tally->plt[0])
@@ -168,13 +192,10 @@ static void adjust(struct plan *plan)
 		entries[init && tally->plt[1]] += meet_demand(plan, demand, entry_size);
 	}
 	for (size_t init = 0; init < 2; init++) {
-		uint64_t stubs = tally->trampoline[init] ?
-					 trial_ask(plan->trial, TRAIT_FTRACE_STUBS) :
-					 0;
-
-		plan_table(plan, tally->plt[init], true, PLT_ALIGNMENT, entries[init] * entry_size);
-		if (stubs)
-			plan_table(plan, tally->trampoline[init], true, 4, stubs * entry_size);
+		plan_table(plan, tally->plt[init], CODE_TABLE, PLT_ALIGNMENT,
+			   entries[init] * entry_size);
+		if (tally->trampoline[init])
+			adjust_trampoline(plan, tally->trampoline[init], entry_size);
 	}
 }
 

@@ -14,7 +14,9 @@ libinternal_la_SOURCES += \
 	src/arch/riscv.c \
 	src/arch/s390x.c \
 	src/arch/trait.c \
-	src/arch/trait.h
+	src/arch/trait.h \
+	src/arch/trial.c \
+	src/arch/trial.h
 
 LAYOUT_SUBJECT = tests/unit/layout/subject.c tests/unit/layout/subject.h \
 	tests/support/elf-writer.c tests/support/elf-writer.h

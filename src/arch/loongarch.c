@@ -29,9 +29,14 @@ static bool is_call(uint32_t type)
 	return type == LARCH_B26 || type == LARCH_SOP_PUSH_PLT_PCREL;
 }
 
+static bool is_got_load(uint32_t type)
+{
+	return type == LARCH_GOT_PC_HI20 || type == LARCH_GOT_PCADD_HI20;
+}
+
 static bool needs_entry(uint32_t type)
 {
-	return is_call(type) || type == LARCH_GOT_PC_HI20 || type == LARCH_GOT_PCADD_HI20;
+	return is_call(type) || is_got_load(type);
 }
 
 static int count_batch(struct batch *batch, void *context)
@@ -39,14 +44,8 @@ static int count_batch(struct batch *batch, void *context)
 	struct tally *tally = context;
 
 	relocations_select(&batch->entries, needs_entry);
-	for (size_t i = 0; i < batch->entries.count; i++) {
-		if (relocation_repeats(&batch->entries, i))
-			continue;
-		if (is_call(batch->entries.items[i].type))
-			tally->plt_entries++;
-		else
-			tally->got_entries++;
-	}
+	tally->plt_entries += relocations_count_distinct(&batch->entries, is_call);
+	tally->got_entries += relocations_count_distinct(&batch->entries, is_got_load);
 	return 0;
 }
 
@@ -70,10 +69,11 @@ static void adjust(struct plan *plan)
 	const struct tally *tally = plan->tally;
 	uint64_t calls = tally->plt_entries + 1;
 
-	plan_table(plan, tally->plt, true, TABLE_ALIGNMENT, PLT_ENTRY_SIZE * calls);
-	plan_table(plan, tally->plt_index, false, TABLE_ALIGNMENT, 8 * calls);
-	plan_table(plan, tally->got, false, TABLE_ALIGNMENT, 8 * (tally->got_entries + 1));
-	plan_table(plan, tally->trampoline, true, 4, (uint64_t)PLT_ENTRY_SIZE * FTRACE_ENTRIES);
+	plan_table(plan, tally->plt, CODE_TABLE, TABLE_ALIGNMENT, PLT_ENTRY_SIZE * calls);
+	plan_table(plan, tally->plt_index, DATA_TABLE, TABLE_ALIGNMENT, 8 * calls);
+	plan_table(plan, tally->got, DATA_TABLE, TABLE_ALIGNMENT, 8 * (tally->got_entries + 1));
+	plan_table(plan, tally->trampoline, CODE_TABLE, 4,
+		   (uint64_t)PLT_ENTRY_SIZE * FTRACE_ENTRIES);
 }
 
 const struct arch arch_loongarch = {

@@ -11,6 +11,16 @@ struct tally {
 	uint64_t branches[]; /* by header index */
 };
 
+static bool is_branch(const struct object *object, uint32_t type)
+{
+	return type == R_PARISC_PCREL22F || (type == R_PARISC_PCREL17F && !object->is_64bit);
+}
+
+static bool needs_got_entry(uint32_t type)
+{
+	return type == R_PARISC_LTOFF21L || type == R_PARISC_LTOFF14R || type == R_PARISC_PCREL22F;
+}
+
 static int count_batch(struct batch *batch, void *context)
 {
 	struct tally *tally = context;
@@ -18,12 +28,12 @@ static int count_batch(struct batch *batch, void *context)
 	array_for_each(entry, &batch->entries) {
 		uint32_t type = entry->type;
 
-		tally->branches[batch->target] += type == R_PARISC_PCREL22F ||
-						  (type == R_PARISC_PCREL17F &&
-						   !batch->object->is_64bit);
-		tally->got_entries += type == R_PARISC_LTOFF21L || type == R_PARISC_LTOFF14R ||
-				      type == R_PARISC_PCREL22F;
-		tally->descriptors += type == R_PARISC_FPTR64;
+		if (is_branch(batch->object, type))
+			tally->branches[batch->target]++;
+		if (needs_got_entry(type))
+			tally->got_entries++;
+		if (type == R_PARISC_FPTR64)
+			tally->descriptors++;
 	}
 	return 0;
 }

@@ -28,8 +28,7 @@ static int count_batch(struct batch *batch, void *context)
 
 	tally->batches[init]++;
 	relocations_select(&batch->entries, is_call);
-	for (size_t i = 0; i < batch->entries.count; i++)
-		tally->calls[init] += !relocation_repeats(&batch->entries, i);
+	tally->calls[init] += relocations_count_distinct(&batch->entries, is_call);
 	return 0;
 }
 

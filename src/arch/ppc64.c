@@ -4,8 +4,12 @@
 #include "arch/relocations.h"
 
 #define ELFV2_STUB_SIZE 40
-#define R_PPC64_CALL_NOTOC 116
-#define R_PPC64_GOT_ENTRY_PCREL 133
+
+/* Spelt apart from <elf.h>, which may lack them. */
+enum {
+	PPC64_REL24_NOTOC = 116,
+	PPC64_GOT_PCREL34 = 133,
+};
 
 struct tally {
 	uint32_t stubs; /* header indexes */
@@ -19,8 +23,7 @@ struct tally {
 
 static bool needs_entry(uint32_t type)
 {
-	return type == R_PPC64_REL24 || type == R_PPC64_CALL_NOTOC ||
-	       type == R_PPC64_GOT_ENTRY_PCREL;
+	return type == R_PPC64_REL24 || type == PPC64_REL24_NOTOC || type == PPC64_GOT_PCREL34;
 }
 
 /* Per-CPU variables are out of reach of a PC-relative access, so each gets a GOT entry too. */
@@ -46,7 +49,7 @@ static int count_batch(struct batch *batch, void *context)
 
 		if (relocation_repeats(&batch->entries, i) && (uint64_t)entry->addend <= UINT32_MAX)
 			continue;
-		if (entry->type == R_PPC64_GOT_ENTRY_PCREL)
+		if (entry->type == PPC64_GOT_PCREL34)
 			tally->got_entries++;
 		else if (entry->type == R_PPC64_REL24 || tally->got)
 			tally->calls++;
@@ -78,6 +81,7 @@ static void adjust_with(struct plan *plan, uint64_t stub_size)
 	struct slot *toc = &plan->slots[tally->got ?: tally->toc];
 	uint64_t stubs = tally->calls;
 
+	/* Nothing is freed, so that one TOC and one table of stubs reach everything. */
 	for (uint32_t i = 1; i < plan->object->section_count; i++)
 		plan->slots[i].init = false;
 
@@ -91,10 +95,11 @@ static void adjust_with(struct plan *plan, uint64_t stub_size)
 
 	stubs += trial_ask(plan->trial, TRAIT_SPARE_STUB);
 	stubs += trial_ask(plan->trial, TRAIT_FTRACE_STUBS);
-	if (tally->traced_functions)
-		stubs += howmany(tally->traced_functions *
-					 trial_ask(plan->trial, TRAIT_OOL_STUB_SIZE),
-				 stub_size);
+	if (tally->traced_functions) {
+		uint64_t each = trial_ask(plan->trial, TRAIT_OOL_STUB_SIZE);
+
+		stubs += howmany(tally->traced_functions * each, stub_size);
+	}
 	plan->slots[tally->stubs].size = stubs * stub_size;
 	plan->slots[tally->stubs].stub = true;
 }

@@ -37,8 +37,9 @@ static int compare_entries(const void *left, const void *right)
 
 	if (a->type != b->type)
 		return COMPARE(a->type, b->type);
-	return a->symbol != b->symbol ? COMPARE(a->symbol, b->symbol) :
-					COMPARE(a->addend, b->addend);
+	if (a->symbol != b->symbol)
+		return COMPARE(a->symbol, b->symbol);
+	return COMPARE(a->addend, b->addend);
 }
 
 void relocations_sort(struct object_relocation *entries, size_t count)
@@ -56,6 +57,23 @@ void relocations_select(relocation_array *entries, bool (*wanted)(uint32_t type)
 			entries->items[kept++] = *entry;
 	entries->count = kept;
 	relocations_sort(entries->items, kept);
+}
+
+uint64_t relocations_count_distinct(const relocation_array *entries, bool (*wanted)(uint32_t type))
+{
+	uint64_t count = 0;
+
+	for (size_t i = 0; i < entries->count; i++)
+		count += wanted(entries->items[i].type) && !relocation_repeats(entries, i);
+	return count;
+}
+
+int relocations_append(relocation_array *to, const relocation_array *entries)
+{
+	array_for_each(entry, entries)
+		if (array_push(to, *entry))
+			return -ENOMEM;
+	return 0;
 }
 
 bool relocation_repeats(const relocation_array *entries, size_t index)

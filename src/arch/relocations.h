@@ -26,6 +26,12 @@ int relocations_visit(const struct object *object, uint32_t type, enum targets t
 /* Drops the entries whose type is not @wanted, and sorts the rest. */
 void relocations_select(relocation_array *entries, bool (*wanted)(uint32_t type));
 
+/* How many different ones of a @wanted type there are among sorted entries. */
+uint64_t relocations_count_distinct(const relocation_array *entries, bool (*wanted)(uint32_t type));
+
+/* Returns 0 or -ENOMEM. */
+int relocations_append(relocation_array *to, const relocation_array *entries);
+
 /* Sorts by type, symbol and addend. */
 void relocations_sort(struct object_relocation *entries, size_t count);
 

@@ -5,7 +5,7 @@
 
 #define TABLE_ALIGNMENT 64
 #define PLT_ENTRY_SIZE 12
-#define R_RISCV_PLT_OFFSET32 59
+#define RISCV_PLT32 59 /* only newer C libraries have R_RISCV_PLT32 */
 
 struct entries {
 	uint64_t plt;
@@ -16,37 +16,39 @@ struct tally {
 	uint32_t plt; /* header indexes */
 	uint32_t got;
 	uint32_t got_plt;
-	struct entries entries[2]; /* by the value of plt-merge */
+	struct entries apart; /* if each section has entries of its own */
+	struct entries merged;
 	relocation_array all; /* only while counting */
 };
 
-static bool needs_entry(uint32_t type)
+static bool is_call(uint32_t type)
 {
-	return type == R_RISCV_CALL_PLT || type == R_RISCV_PLT_OFFSET32 || type == R_RISCV_GOT_HI20;
+	return type == R_RISCV_CALL_PLT || type == RISCV_PLT32;
 }
 
-static void count_distinct(relocation_array *relocations, struct entries *entries)
+static bool is_got_load(uint32_t type)
+{
+	return type == R_RISCV_GOT_HI20;
+}
+
+static bool needs_entry(uint32_t type)
+{
+	return is_call(type) || is_got_load(type);
+}
+
+static void count_entries(relocation_array *relocations, struct entries *entries)
 {
 	relocations_select(relocations, needs_entry);
-	for (size_t i = 0; i < relocations->count; i++) {
-		if (relocation_repeats(relocations, i))
-			continue;
-		if (relocations->items[i].type == R_RISCV_GOT_HI20)
-			entries->got++;
-		else
-			entries->plt++;
-	}
+	entries->plt += relocations_count_distinct(relocations, is_call);
+	entries->got += relocations_count_distinct(relocations, is_got_load);
 }
 
 static int count_batch(struct batch *batch, void *context)
 {
 	struct tally *tally = context;
 
-	count_distinct(&batch->entries, &tally->entries[false]);
-	array_for_each(entry, &batch->entries)
-		if (array_push(&tally->all, *entry))
-			return -ENOMEM;
-	return 0;
+	count_entries(&batch->entries, &tally->apart);
+	return relocations_append(&tally->all, &batch->entries);
 }
 
 static int count(const struct object *object, void **ret, struct error *error)
@@ -65,7 +67,7 @@ static int count(const struct object *object, void **ret, struct error *error)
 
 	int err = relocations_visit(object, SHT_RELA, CODE_TARGETS, count_batch, tally, error);
 
-	count_distinct(&tally->all, &tally->entries[true]);
+	count_entries(&tally->all, &tally->merged);
 	free(TAKE(tally->all.items));
 	return err;
 }
@@ -79,11 +81,13 @@ static void adjust(struct plan *plan)
 	if (!tally->plt)
 		return;
 
-	const struct entries *entries = &tally->entries[trial_ask(plan->trial, TRAIT_PLT_MERGE)];
+	bool merges = trial_ask(plan->trial, TRAIT_PLT_MERGE);
+	const struct entries *entries = merges ? &tally->merged : &tally->apart;
 
-	plan_table(plan, tally->plt, true, TABLE_ALIGNMENT, PLT_ENTRY_SIZE * (entries->plt + 1));
-	plan_table(plan, tally->got, false, TABLE_ALIGNMENT, word * (entries->got + 1));
-	plan_table(plan, tally->got_plt, false, TABLE_ALIGNMENT, word * (entries->plt + 1));
+	plan_table(plan, tally->plt, CODE_TABLE, TABLE_ALIGNMENT,
+		   PLT_ENTRY_SIZE * (entries->plt + 1));
+	plan_table(plan, tally->got, DATA_TABLE, TABLE_ALIGNMENT, word * (entries->got + 1));
+	plan_table(plan, tally->got_plt, DATA_TABLE, TABLE_ALIGNMENT, word * (entries->plt + 1));
 }
 
 const struct arch arch_riscv = {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "arch/trait.h"
 
-#include "base/macros.h"
+#include "base/text.h"
 
 #define NUMBERS(...)                               \
 	ARRAY_SIZE(((uint32_t[]){ __VA_ARGS__ })), \
@@ -48,73 +48,53 @@ const struct trait_info *trait_info(enum trait trait)
 	return &traits[trait];
 }
 
-void trial_start(struct trial *trial, const struct knowledge *known, unsigned int budget)
+static bool is_yes_or_no(enum trait trait)
 {
-	*trial = (struct trial){ .known = known, .budget = budget };
-	for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
-		trial->choice[trait] = known[trait].usual;
+	return traits[trait].value_count == 2;
 }
 
-uint32_t trial_ask(struct trial *trial, enum trait trait)
+static void write_value(struct buffer *text, enum trait trait, unsigned int choice)
 {
-	if (!(trial->asked & BIT(trait))) {
-		trial->asked |= BIT(trait);
-		trial->order[trial->depth++] = trait;
+	if (is_yes_or_no(trait))
+		buffer_add_string(text, choice ? "yes" : "no");
+	else
+		buffer_printf(text, "%u", traits[trait].values[choice]);
+}
+
+void trait_write(struct buffer *text, enum trait trait, unsigned int choice)
+{
+	buffer_printf(text, "%s=", traits[trait].name);
+	write_value(text, trait, choice);
+}
+
+void trait_write_values(struct buffer *text, enum trait trait, uint32_t choices)
+{
+	const char *separator = "";
+
+	for (unsigned int i = 0; i < traits[trait].value_count; i++) {
+		if (!(choices & BIT(i)))
+			continue;
+		buffer_add_string(text, separator);
+		write_value(text, trait, i);
+		separator = "|";
 	}
-	return traits[trait].values[trial->choice[trait]];
 }
 
-/* The set of traits whose choice goes against the evidence. */
-static uint32_t trial_overruled(const struct trial *trial)
+uint32_t choice_with(enum trait trait, uint32_t value)
 {
-	uint32_t set = 0;
-
-	for (unsigned int i = 0; i < trial->depth; i++) {
-		enum trait trait = trial->order[i];
-
-		if (!(trial->known[trait].possible & BIT(trial->choice[trait])))
-			set |= BIT(trait);
-	}
-	return set;
+	for (unsigned int i = 0; i < traits[trait].value_count; i++)
+		if (traits[trait].values[i] == value)
+			return BIT(i);
+	return 0;
 }
 
-/* The usual choice comes first, then the others in order. After the last it is usual again. */
-static bool next_choice(struct trial *trial, enum trait trait)
+uint32_t choice_parse(enum trait trait, const char *text)
 {
-	const struct knowledge *known = &trial->known[trait];
-	unsigned int current = trial->choice[trait];
-	uint32_t left = known->possible;
+	uint64_t number;
 
-	trial->choice[trait] = known->usual;
-	if (trial->budget > (unsigned int)__builtin_popcount(trial_overruled(trial)))
-		left |= known->conceivable;
-	left &= ~BIT(known->usual);
-	if (current != known->usual)
-		left &= ~(BIT(current + 1) - 1);
-	if (left)
-		trial->choice[trait] = (unsigned int)__builtin_ctz(left);
-	return left;
-}
-
-/* What a layout asks for depends on earlier answers, so the latest question varies first. */
-bool trial_next(struct trial *trial)
-{
-	for (; trial->depth; trial->depth--) {
-		enum trait trait = trial->order[trial->depth - 1];
-
-		if (next_choice(trial, trait))
-			return true;
-		trial->asked &= ~BIT(trait);
-	}
-	return false;
-}
-
-uint32_t trial_difference(const struct trial *a, const struct trial *b)
-{
-	uint32_t set = 0;
-
-	for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
-		if (a->choice[trait] != b->choice[trait])
-			set |= BIT(trait);
-	return set;
+	if (is_yes_or_no(trait) && (streq(text, "yes") || streq(text, "no")))
+		return choice_with(trait, streq(text, "yes"));
+	if (parse_decimal(text, &number) && number <= UINT32_MAX)
+		return choice_with(trait, (uint32_t)number);
+	return 0;
 }

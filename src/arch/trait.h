@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Traits: the ways in which module loaders differ, by release, configuration, CPU or boot option.
- */
+/* Traits: how module loaders differ by release, configuration, CPU or boot option. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
+
+#include "base/buffer.h"
 
 enum trait {
 	TRAIT_SPLIT_REGIONS,
@@ -32,8 +33,7 @@ enum trait {
 	TRAIT_PLT_MERGE,
 	TRAIT_PUBLIC_COUNT,
 
-	/* Chance in the kernel's unstable sort: a fact about one file, so never stated or learnt.
-	 */
+	/* Chance in the kernel's sort. It differs by file, so is never stated or learnt. */
 	TRAIT_UNLUCKY_SORT = TRAIT_PUBLIC_COUNT,
 	TRAIT_COUNT,
 };
@@ -50,34 +50,22 @@ struct trait_info {
 
 const struct trait_info *trait_info(enum trait trait);
 
-/* What is known of one trait. A choice is an index into its values; the sets hold choices. */
-struct knowledge {
-	uint32_t conceivable; /* on this architecture, whatever the evidence says */
-	uint32_t possible; /* by the evidence; one member if the trait is firm */
-	unsigned int usual; /* a member of @possible */
-	const char *source; /* if firm, what settled it; otherwise the file that would, or NULL */
-};
+/* A choice is an index into a trait's values, and a set of choices has a BIT() for each. */
 
-/*
- * A walk through the combinations of traits. Only those that a layout asks for are varied, so a
- * trait that does not bear on a file costs nothing. The first combination is the usual one.
- */
-struct trial {
-	const struct knowledge *known; /* by trait */
-	unsigned int budget; /* how many traits may go against the evidence at once */
-	unsigned int choice[TRAIT_COUNT];
-	uint32_t asked; /* a set of traits */
-	enum trait order[TRAIT_COUNT]; /* in which they were first asked for */
-	unsigned int depth;
-};
+/* The set that holds the choice with this value, or the empty set. */
+uint32_t choice_with(enum trait trait, uint32_t value);
 
-void trial_start(struct trial *trial, const struct knowledge *known, unsigned int budget);
+/* The same for a value as the user writes it. */
+uint32_t choice_parse(enum trait trait, const char *text);
 
-/* The trait's value in the current combination. */
-uint32_t trial_ask(struct trial *trial, enum trait trait);
+/* Of a set that is not empty. */
+static inline unsigned int first_choice(uint32_t choices)
+{
+	return (unsigned int)__builtin_ctz(choices);
+}
 
-/* Moves to the next combination; false if there is none. */
-bool trial_next(struct trial *trial);
+/* Writes "NAME=VALUE". */
+void trait_write(struct buffer *text, enum trait trait, unsigned int choice);
 
-/* The set of traits in which two combinations differ. */
-uint32_t trial_difference(const struct trial *a, const struct trial *b);
+/* Writes the values, separated by "|". */
+void trait_write_values(struct buffer *text, enum trait trait, uint32_t choices);

@@ -100,8 +100,7 @@ void config_digest(const char *text, struct config *config)
 		}
 	}
 
-	/* A whole configuration leaves out the options that do not apply; a fragment proves
-	 * nothing. */
+	/* What a whole configuration leaves out is off. A fragment proves no such thing. */
 	if (config->on & BIT(OPTION_MODULES))
 		config->off = ~config->on;
 }

@@ -46,37 +46,43 @@ static void write_assumptions(const struct facts *facts, uint32_t doubts, struct
 	}
 }
 
-static void write_remedies(const struct facts *facts, uint32_t doubts, struct buffer *text)
+static bool would_settle(const struct facts *facts, uint32_t doubts, const char *file)
 {
-	static const char *const files[] = { FROM_CONFIG, FROM_CPUINFO, FROM_CMDLINE,
+	for (enum trait trait = 0; trait < TRAIT_PUBLIC_COUNT; trait++)
+		if ((doubts & BIT(trait)) && streq(facts->known[trait].source ?: "", file))
+			return true;
+	return false;
+}
+
+/* Writes "FILE with FILE, or ", if any file would help. */
+static void write_files(const struct facts *facts, uint32_t doubts, struct buffer *text)
+{
+	static const char *const files[] = { FROM_CONFIG, FROM_CPUINFO, FROM_REVIDR, FROM_CMDLINE,
 					     FROM_OSRELEASE };
-	const char *separator = "; ";
+	size_t count = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
-		bool wanted = false;
+	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
+		if (would_settle(facts, doubts, files[i]))
+			buffer_printf(text, "%s%s", count++ ? " with " : "", files[i]);
+	if (count)
+		buffer_add_string(text, ", or ");
+}
 
-		for (enum trait trait = 0; trait < TRAIT_PUBLIC_COUNT; trait++)
-			wanted |= (doubts & BIT(trait)) && facts->known[trait].source &&
-				  streq(facts->known[trait].source, files[i]);
-		if (wanted) {
-			buffer_printf(text, "%s%s", separator, files[i]);
-			separator = " with ";
-		}
-	}
-	if (!streq(separator, "; "))
-		separator = ", or ";
+/* Writes "--trait NAME=VALUES --trait NAME=VALUES, or ", if any trait is in doubt. */
+static void write_options(const struct facts *facts, uint32_t doubts, struct buffer *text)
+{
+	size_t count = 0;
 
 	for (enum trait trait = 0; trait < TRAIT_PUBLIC_COUNT; trait++) {
 		const struct knowledge *known = &facts->known[trait];
 
 		if (!(doubts & BIT(trait)))
 			continue;
-		buffer_printf(text, "%s--trait %s=", separator, trait_info(trait)->name);
+		buffer_printf(text, "%s--trait %s=", count++ ? " " : "", trait_info(trait)->name);
 		trait_write_values(text, trait, known->possible | known->conceivable);
-		separator = " ";
 	}
-	buffer_printf(text, "%sthe addresses in sys/module would settle it",
-		      streq(separator, "; ") ? separator : ", or ");
+	if (count)
+		buffer_add_string(text, ", or ");
 }
 
 void loader_describe_doubts(const struct loader *loader, const struct object *object,
@@ -89,16 +95,20 @@ void loader_describe_doubts(const struct loader *loader, const struct object *ob
 
 	loader_facts(loader, &(struct layout_request){ .object = object }, &facts);
 	write_assumptions(&facts, doubts, text);
-	if (doubts & (BIT(DOUBT_CONTRADICTED) | BIT(DOUBT_CONTRADICTED_ELSEWHERE)))
-		buffer_add_string(text, "; `kmodmap verify` shows the differences");
-	else
-		write_remedies(&facts, doubts, text);
+	buffer_add_string(text, "; ");
+	if (doubts & (BIT(DOUBT_CONTRADICTED) | BIT(DOUBT_CONTRADICTED_ELSEWHERE))) {
+		buffer_add_string(text, "`kmodmap verify` shows the differences");
+		return;
+	}
+	write_files(&facts, doubts, text);
+	write_options(&facts, doubts, text);
+	buffer_add_string(text, "the addresses in sys/module would settle it");
 }
 
 int layout_explain(const struct loader *loader, const struct layout_request *request,
 		   struct buffer *text, struct error *error)
 {
-	SCOPED(search_release) struct search search;
+	SCOPED(search_release) struct trait_search search;
 	int err = search_init(&search, loader, request, error);
 	const char *separator = "";
 	struct trial nearest;
@@ -116,20 +126,20 @@ int layout_explain(const struct loader *loader, const struct layout_request *req
 	return text->failed ? -ENOMEM : 0;
 }
 
-static const char *source_of(const struct search *search, enum trait trait)
+static const char *source_of(const struct trait_search *search, enum trait trait)
 {
 	const struct knowledge *known = &search->facts.known[trait];
 	uint32_t choice = BIT(search->best_trial.choice[trait]);
 
 	if (known->possible == choice)
 		return known->source ?: FROM_RELEASE;
-	return search->fitting[trait] == choice ? "observed addresses" : "assumed";
+	return search->fitting[trait] == choice ? FROM_ADDRESSES : "assumed";
 }
 
 int layout_describe_traits(const struct loader *loader, const struct layout_request *request,
 			   struct buffer *text, struct error *error)
 {
-	SCOPED(search_release) struct search search;
+	SCOPED(search_release) struct trait_search search;
 	int err = search_init(&search, loader, request, error);
 	const char *separator = "";
 

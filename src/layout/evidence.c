@@ -46,53 +46,71 @@ static bool read_hex(const char *line, const char *key, uint64_t *number)
 	return value && scan_hex(&value, number);
 }
 
-/*
- * One affected CPU among many turns the workaround on. Some of the last revision of the Cortex-A53
- * are mended, which only their REVIDR shows; the first CPU's is taken to speak for its kind.
- */
-static enum belief has_erratum(const char *cpuinfo, const char *revidr)
+enum cpu_kind {
+	CPU_UNKNOWN,
+	CPU_UNAFFECTED,
+	CPU_AFFECTED,
+	CPU_MAYBE_MENDED, /* Cortex-A53 r0p4, where only the REVIDR register tells */
+};
+
+/* Moves *line past the next CPU's part number. CPU_UNKNOWN if there is none. */
+static enum cpu_kind scan_cpu(const char **line)
 {
-	enum belief belief = LIKELY_NO;
+	uint64_t revision = LAST_A53_REVISION;
 	uint64_t implementer = 0;
 	uint64_t part = 0;
-	uint64_t fixes = 0;
+	bool found = false;
 
-	if (revidr)
-		scan_hex(&revidr, &fixes);
-
-	for (const char *line = cpuinfo; line; line = next_line(line)) {
-		read_hex(line, KEY_IMPLEMENTER, &implementer);
-		if (!read_hex(line, KEY_PART, &part) || !implementer)
-			continue;
-
-		const char *next = next_line(line);
-		uint64_t revision = 0;
-
-		if (next)
-			read_hex(next, KEY_REVISION, &revision);
-
-		bool is_a53 = implementer == ARM_LIMITED && part == CORTEX_A53;
-
-		if (!is_a53 && belief == LIKELY_NO)
-			fixes = 0;
-		if (is_a53 && !(revision == LAST_A53_REVISION && (fixes & REVIDR_843419_FIXED)))
-			return YES;
-		if (implementer == BROADCOM && part == BRAHMA_B53)
-			return YES;
-		belief = NO;
+	for (; *line && !found; *line = next_line(*line)) {
+		read_hex(*line, KEY_IMPLEMENTER, &implementer);
+		found = implementer && read_hex(*line, KEY_PART, &part);
 	}
-	return belief;
+	if (!found)
+		return CPU_UNKNOWN;
+	if (*line)
+		read_hex(*line, KEY_REVISION, &revision);
+
+	if (implementer == ARM_LIMITED && part == CORTEX_A53)
+		return revision == LAST_A53_REVISION ? CPU_MAYBE_MENDED : CPU_AFFECTED;
+	return implementer == BROADCOM && part == BRAHMA_B53 ? CPU_AFFECTED : CPU_UNAFFECTED;
 }
 
-static enum belief has_etokens(const char *cpuinfo)
+/*
+ * Mirrors erratum_843419_list in arch/arm64/kernel/cpu_errata.c. One affected CPU among many turns
+ * the workaround on. @revidr is the first CPU's, and is taken to speak for all of its kind.
+ */
+static struct finding has_erratum(const char *cpuinfo, const char *revidr)
+{
+	enum cpu_kind first = scan_cpu(&cpuinfo);
+	bool maybe_mended = false;
+	uint64_t fixes;
+
+	if (first == CPU_UNKNOWN)
+		return (struct finding){ LIKELY_NO, FROM_CPUINFO };
+
+	for (enum cpu_kind kind = first; kind != CPU_UNKNOWN; kind = scan_cpu(&cpuinfo)) {
+		if (kind == CPU_AFFECTED)
+			return (struct finding){ YES, FROM_CPUINFO };
+		maybe_mended |= kind == CPU_MAYBE_MENDED;
+	}
+	if (!maybe_mended)
+		return (struct finding){ NO, FROM_CPUINFO };
+	if (first != CPU_MAYBE_MENDED)
+		return (struct finding){ LIKELY_YES, NULL };
+	if (!revidr || !scan_hex(&revidr, &fixes))
+		return (struct finding){ LIKELY_YES, FROM_REVIDR };
+	return certain(!(fixes & REVIDR_843419_FIXED), FROM_REVIDR);
+}
+
+static struct finding has_etokens(const char *cpuinfo)
 {
 	for (const char *line = cpuinfo; line; line = next_line(line)) {
 		const char *facilities = field(line, KEY_FACILITIES);
 
 		if (facilities)
-			return lists_number(facilities, FACILITY_ETOKEN) ? YES : NO;
+			return certain(lists_number(facilities, FACILITY_ETOKEN), FROM_CPUINFO);
 	}
-	return LIKELY_NO;
+	return (struct finding){ LIKELY_NO, FROM_CPUINFO };
 }
 
 /* False for a word that has no bearing on the loader. */

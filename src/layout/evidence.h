@@ -3,15 +3,8 @@
 #pragma once
 
 #include "base/text.h"
+#include "layout/finding.h"
 #include "layout/layout.h"
-
-/* In order, so that MIN is "and" and MAX is "or". */
-enum belief {
-	NO,
-	LIKELY_NO,
-	LIKELY_YES,
-	YES,
-};
 
 enum option {
 	OPTION_MODULES,
@@ -57,8 +50,8 @@ enum setting {
 struct evidence {
 	struct config config;
 
-	enum belief erratum_cpu; /* a CPU has Cortex-A53 erratum 843419 */
-	enum belief etoken_cpu; /* s390: the CPU has no need of expolines */
+	struct finding erratum_cpu; /* a CPU has Cortex-A53 erratum 843419 */
+	struct finding etoken_cpu; /* s390: the CPU has no need of expolines */
 
 	bool has_cmdline;
 	bool mitigations_off;
@@ -69,15 +62,16 @@ struct evidence {
 
 /* The mainline releases whose loader a kernel may have; zeroed if unknown. */
 struct release {
-	uint32_t base;
-	uint32_t likely;
-	uint32_t reach; /* both later than @base where a vendor backports whole features */
+	uint32_t base; /* as the release string says */
+	uint32_t likely; /* later than @base where a vendor is known to have backported a loader */
+	uint32_t reach; /* the latest that a vendor may have backported from */
 };
 
 struct release release_parse(const char *text);
 
 /* For a file that was built for one release and loaded by another. Either may be unknown. */
 struct release release_span(struct release built, struct release running);
+
 void config_digest(const char *text, struct config *config);
 void evidence_digest(const struct loader_evidence *texts, struct evidence *evidence);
 

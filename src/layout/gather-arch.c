@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* The traits that belong to single architectures. */
-#include "layout/gather.h"
+#include "layout/facts.h"
 
 /* For a change that stable series took up midway, where vendors hide the stable number. */
 static struct finding backported(const struct facts *facts, uint32_t earliest, uint32_t usual,
@@ -8,7 +8,7 @@ static struct finding backported(const struct facts *facts, uint32_t earliest, u
 {
 	uint32_t base = facts->release.base;
 
-	/* 5.10.223 has both such changes, and so do the later series of its day. */
+	/* 5.10.223 has each change that is asked about here, and 5.15.165 is of the same day. */
 	if ((base >= RELEASE(5, 10) + 223 && base < RELEASE(5, 11)) ||
 	    (base >= RELEASE(5, 15) + 165 && base < RELEASE(5, 16)))
 		return (struct finding){ YES, FROM_RELEASE };
@@ -24,9 +24,9 @@ static struct finding dynamic_ftrace(const struct facts *facts)
 	return configured(facts, OPTION_DYNAMIC_FTRACE, listed ? YES : LIKELY_YES);
 }
 
-/* For a trait of three values: the first without @any; with it, the third if @more. */
-static void conclude_if(struct facts *facts, enum trait trait, struct finding any,
-			struct finding more)
+/* The trait has its first value without @any, its second with it, and its third with @more too. */
+static void conclude_among_three(struct facts *facts, enum trait trait, struct finding any,
+				 struct finding more)
 {
 	const uint32_t *values = trait_info(trait)->values;
 	struct knowledge *known = &facts->known[trait];
@@ -41,9 +41,9 @@ static void conclude_if(struct facts *facts, enum trait trait, struct finding an
 	known->source = any.source;
 }
 
+/* FTRACE_WITH_REGS brought a second trampoline, and FTRACE_WITH_ARGS took it away again. */
 static void gather_arm64(struct facts *facts)
 {
-	struct finding cpu = { facts->evidence->erratum_cpu, FROM_CPUINFO };
 	struct finding built_in =
 		both(configured(facts, OPTION_ERRATUM_843419, LIKELY_YES),
 		     since(facts, RELEASE(4, 14), RELEASE(4, 17), RELEASE(4, 17)));
@@ -55,7 +55,7 @@ static void gather_arm64(struct facts *facts)
 	else if (facts->config.on & BIT(OPTION_FTRACE_WITH_REGS))
 		with_args = (struct finding){ NO, FROM_CONFIG };
 
-	conclude(facts, TRAIT_ERRATUM_843419, both(cpu, built_in));
+	conclude(facts, TRAIT_ERRATUM_843419, both(facts->evidence->erratum_cpu, built_in));
 	conclude(facts, TRAIT_BRANCH_PLTS,
 		 either(configured(facts, OPTION_RANDOMIZE_BASE, LIKELY_YES),
 			since(facts, RELEASE(6, 4), RELEASE(6, 5), RELEASE(6, 6))));
@@ -63,8 +63,8 @@ static void gather_arm64(struct facts *facts)
 		 since(facts, RELEASE(4, 14), RELEASE(5, 9), RELEASE(5, 10)));
 	conclude_value(facts, TRAIT_STUB_SIZE,
 		       since(facts, RELEASE(4, 20), RELEASE(5, 0), RELEASE(5, 1)), 16, 12);
-	conclude_if(facts, TRAIT_FTRACE_STUBS, either(with_regs, dynamic_ftrace(facts)),
-		    both(with_regs, opposite(with_args)));
+	conclude_among_three(facts, TRAIT_FTRACE_STUBS, either(with_regs, dynamic_ftrace(facts)),
+			     both(with_regs, opposite(with_args)));
 }
 
 static void gather_cache_line(struct facts *facts)
@@ -77,20 +77,21 @@ static void gather_cache_line(struct facts *facts)
 
 	known->conceivable = BIT(trait_info(TRAIT_CACHE_LINE)->value_count) - 1;
 	known->possible = from_config ?: known->conceivable;
-	known->usual = (unsigned int)__builtin_ctz(usual);
+	known->usual = first_choice(usual);
 	known->source = FROM_CONFIG;
 }
 
 static void gather_arm(struct facts *facts)
 {
-	struct finding fixed_entries = backported(facts, RELEASE(4, 14), RELEASE(4, 19),
-						  RELEASE(5, 15));
+	struct finding has_ftrace_entries = backported(facts, RELEASE(4, 14), RELEASE(4, 19),
+						       RELEASE(5, 15));
 	struct finding far_tables =
 		both(configured(facts, OPTION_ARM_UNWIND, LIKELY_YES),
 		     opposite(configured(facts, OPTION_VMSPLIT_3G, LIKELY_YES)));
 
 	gather_cache_line(facts);
-	conclude_value(facts, TRAIT_FTRACE_STUBS, both(dynamic_ftrace(facts), fixed_entries), 0, 2);
+	conclude_value(facts, TRAIT_FTRACE_STUBS, both(dynamic_ftrace(facts), has_ftrace_entries),
+		       0, 2);
 	conclude(facts, TRAIT_UNWIND_IN_INIT,
 		 since(facts, RELEASE(5, 4), RELEASE(5, 8), RELEASE(5, 10)));
 	conclude(facts, TRAIT_UNWIND_IN_TEXT,
@@ -106,9 +107,9 @@ static enum belief ppc64_ftrace_with_regs(const struct facts *facts)
 	if (vermagic_has(facts, "mprofile-kernel") ||
 	    vermagic_has(facts, "patchable-function-entry"))
 		return LIKELY_YES;
-	return !facts->object->big_endian && base >= RELEASE(4, 6) && base < RELEASE(4, 15) ?
-		       LIKELY_YES :
-		       LIKELY_NO;
+	if (!facts->object->big_endian && base >= RELEASE(4, 6) && base < RELEASE(4, 15))
+		return LIKELY_YES;
+	return LIKELY_NO;
 }
 
 static void gather_ppc64(struct facts *facts)
@@ -116,11 +117,12 @@ static void gather_ppc64(struct facts *facts)
 	struct finding out_of_line = both(exactly_since(facts, RELEASE(6, 13)),
 					  (struct finding){ LIKELY_YES, FROM_CONFIG });
 
-	conclude_if(facts, TRAIT_FTRACE_STUBS, dynamic_ftrace(facts),
-		    configured(facts, OPTION_FTRACE_WITH_REGS, ppc64_ftrace_with_regs(facts)));
-	conclude_if(facts, TRAIT_OOL_STUB_SIZE,
-		    configured_or(facts, OPTION_FTRACE_OUT_OF_LINE, out_of_line),
-		    configured(facts, OPTION_FTRACE_WITH_CALL_OPS, LIKELY_YES));
+	conclude_among_three(facts, TRAIT_FTRACE_STUBS, dynamic_ftrace(facts),
+			     configured(facts, OPTION_FTRACE_WITH_REGS,
+					ppc64_ftrace_with_regs(facts)));
+	conclude_among_three(facts, TRAIT_OOL_STUB_SIZE,
+			     configured_or(facts, OPTION_FTRACE_OUT_OF_LINE, out_of_line),
+			     configured(facts, OPTION_FTRACE_WITH_CALL_OPS, LIKELY_YES));
 	conclude(facts, TRAIT_SPARE_STUB,
 		 opposite(since(facts, RELEASE(6, 13), RELEASE(6, 18), RELEASE(6, 19))));
 	conclude_value(facts, TRAIT_STUB_SIZE,
@@ -152,25 +154,25 @@ static bool shows_expolines(const struct object *object)
 static struct finding expolines_enabled(const struct facts *facts)
 {
 	const struct evidence *evidence = facts->evidence;
-	struct finding needless = { evidence->etoken_cpu, FROM_CPUINFO };
+	struct finding not_needed = evidence->etoken_cpu;
 	struct finding detects = configured(facts, OPTION_EXPOLINE_AUTO, LIKELY_YES);
 
 	if (evidence->mitigations_off)
-		needless = (struct finding){ YES, FROM_CMDLINE };
+		not_needed = (struct finding){ YES, FROM_CMDLINE };
 	if (evidence->spectre_v2 == SETTING_AUTO)
 		detects = (struct finding){ YES, FROM_CMDLINE };
 
-	struct finding on = both(opposite(both(detects, needless)),
+	struct finding on = both(opposite(both(detects, not_needed)),
 				 opposite(configured(facts, OPTION_EXPOLINE_OFF, LIKELY_NO)));
 
 	if (evidence->spectre_v2 == SETTING_ON || evidence->spectre_v2 == SETTING_OFF)
-		on = (struct finding){ evidence->spectre_v2 == SETTING_ON ? YES : NO,
-				       FROM_CMDLINE };
+		on = certain(evidence->spectre_v2 == SETTING_ON, FROM_CMDLINE);
 
 	/* The effect of nobp= depends on the order of the options and on another facility. */
-	if (is_sure(on) && (!evidence->has_cmdline || evidence->nobp))
-		on = (struct finding){ is_likely(on) ? LIKELY_YES : LIKELY_NO,
-				       evidence->nobp ? NULL : FROM_CMDLINE };
+	if (is_sure(on) && evidence->nobp)
+		return probable(is_likely(on), NULL);
+	if (is_sure(on) && !evidence->has_cmdline)
+		return probable(is_likely(on), FROM_CMDLINE);
 	return on;
 }
 

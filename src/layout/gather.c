@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* The traits that all architectures have. */
-#include "layout/gather.h"
+#include "layout/facts.h"
 
 /* The kernel refuses a module whose vermagic differs, so no address can overrule that. */
 static void read_vermagic(struct facts *facts, enum trait trait, const char *word,
@@ -10,8 +10,7 @@ static void read_vermagic(struct facts *facts, enum trait trait, const char *wor
 		conclude(facts, trait, configured(facts, option, LIKELY_YES));
 		return;
 	}
-	conclude(facts, trait,
-		 (struct finding){ vermagic_has(facts, word) ? YES : NO, "vermagic" });
+	conclude(facts, trait, certain(vermagic_has(facts, word), FROM_VERMAGIC));
 	facts->known[trait].conceivable = 0;
 }
 
@@ -30,7 +29,10 @@ static struct finding offers_protection(const struct facts *facts)
 		    (struct finding){ arch->strict_rwx_optional ? LIKELY_YES : YES, FROM_CONFIG });
 }
 
-/* The option behind it had another name before 4.11, and from 5.3 to 5.18 its offer was enough. */
+/*
+ * The gaps come with STRICT_MODULE_RWX, which before 4.11 was DEBUG_SET_MODULE_RONX. From 5.3 to
+ * 5.18 they came wherever that option was offered, even if it was off.
+ */
 static struct finding page_gaps(const struct facts *facts)
 {
 	struct finding offered = offers_protection(facts);
@@ -47,27 +49,34 @@ static struct finding page_gaps(const struct facts *facts)
 			   offer_is_enough));
 }
 
-static void gather_page_size(struct facts *facts, uint64_t base)
+/* The choices for those page sizes that are or-ed together in @sizes. */
+static uint32_t page_choices(uint64_t sizes)
 {
 	const struct trait_info *info = trait_info(TRAIT_PAGE_SIZE);
-	struct knowledge *known = &facts->known[TRAIT_PAGE_SIZE];
-	uint32_t offered = facts->arch ? facts->arch->page_sizes : UINT32_MAX;
-	uint32_t usual = choice_with(TRAIT_PAGE_SIZE,
-				     facts->arch ? facts->arch->usual_page_size : 4096);
+	uint32_t choices = 0;
+
+	for (unsigned int i = 0; i < info->value_count; i++)
+		if (sizes & info->values[i])
+			choices |= BIT(i);
+	return choices;
+}
+
+static void gather_page_size(struct facts *facts, uint64_t base)
+{
+	const struct arch *arch = facts->arch;
+	uint32_t offered = page_choices(arch ? arch->page_sizes : UINT64_MAX);
+	uint32_t usual = page_choices(arch ? arch->usual_page_size : SMALLEST_PAGE);
 	uint32_t from_config = choice_with(TRAIT_PAGE_SIZE, facts->config.page_size);
-	uint32_t dividing = 0;
+	struct knowledge *known = &facts->known[TRAIT_PAGE_SIZE];
 
-	*known = (struct knowledge){ .source = FROM_CONFIG };
-	for (unsigned int i = 0; i < info->value_count; i++) {
-		known->conceivable |= offered & info->values[i] ? BIT(i) : 0;
-		dividing |= base & (info->values[i] - 1) ? 0 : BIT(i);
-	}
+	/* An allocation starts on a page, so no page is larger than the base's lowest set bit. */
+	uint32_t from_base = offered & page_choices(base ^ (base - 1));
 
-	/* An allocation starts on a page, so the base rules out the larger sizes. */
-	known->possible = from_config ?: (known->conceivable & dividing) ?: known->conceivable;
-	known->usual = (unsigned int)__builtin_ctz((known->possible & usual) ?: known->possible);
+	*known = (struct knowledge){ .conceivable = offered, .source = FROM_CONFIG };
+	known->possible = from_config ?: from_base ?: offered;
+	known->usual = first_choice((known->possible & usual) ?: known->possible);
 	if (!from_config && known->possible == BIT(known->usual))
-		known->source = known->possible == known->conceivable ? FROM_ARCH : "base address";
+		known->source = known->possible == offered ? FROM_ARCH : FROM_BASE;
 }
 
 static struct finding alloc_tag_pool(const struct facts *facts)
@@ -76,10 +85,9 @@ static struct finding alloc_tag_pool(const struct facts *facts)
 	struct finding on = configured(facts, OPTION_ALLOC_PROFILING_BY_DEFAULT, LIKELY_YES);
 
 	if (evidence->alloc_profiling)
-		on = (struct finding){ evidence->alloc_profiling == SETTING_ON ? YES : NO,
-				       FROM_CMDLINE };
+		on = certain(evidence->alloc_profiling == SETTING_ON, FROM_CMDLINE);
 	else if (is_sure(on) && !evidence->has_cmdline)
-		on = (struct finding){ is_likely(on) ? LIKELY_YES : LIKELY_NO, FROM_CMDLINE };
+		on = probable(is_likely(on), FROM_CMDLINE);
 	return both(on, exactly_since(facts, RELEASE(6, 13)));
 }
 

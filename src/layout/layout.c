@@ -6,7 +6,7 @@
 
 #include "layout/search.h"
 
-static uint32_t doubts_about_all(const struct search *search)
+static uint32_t doubts_about_all(const struct trait_search *search)
 {
 	const struct facts *facts = &search->facts;
 	uint32_t doubts = 0;
@@ -40,7 +40,7 @@ static bool rests_on_traits(const struct arch *arch, const struct placement *sec
 	return arch && arch->adjust && (section->offset || section->stub);
 }
 
-static void grade(struct search *search, const uint64_t *observed)
+static void grade(struct trait_search *search, const uint64_t *observed)
 {
 	struct layout *layout = &search->best;
 	uint32_t about_all = doubts_about_all(search);
@@ -92,7 +92,7 @@ static int check_extent(const struct object *object, const struct layout *layout
 int layout_compute(const struct loader *loader, const struct layout_request *request,
 		   struct layout *layout, struct error *error)
 {
-	SCOPED(search_release) struct search search;
+	SCOPED(search_release) struct trait_search search;
 	int err = search_init(&search, loader, request, error);
 
 	*layout = (struct layout){};

@@ -39,8 +39,7 @@ struct placement {
 	enum kmodmap_basis basis; /* of the address, or failing that of the offset */
 	bool code;
 	bool stub; /* a PLT or the like, which the loader fills */
-	bool rests_on_traits; /* another loader could put it elsewhere, and evidence could show that
-			       */
+	bool rests_on_traits; /* another loader could put it elsewhere */
 };
 
 struct layout {

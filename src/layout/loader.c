@@ -20,49 +20,12 @@ void loader_free(struct loader *loader)
 	free(loader);
 }
 
-static bool is_yes_or_no(enum trait trait)
-{
-	return trait_info(trait)->value_count == 2;
-}
-
-static void write_value(struct buffer *text, enum trait trait, unsigned int choice)
-{
-	if (is_yes_or_no(trait))
-		buffer_add_string(text, choice ? "yes" : "no");
-	else
-		buffer_printf(text, "%u", trait_info(trait)->values[choice]);
-}
-
-void trait_write(struct buffer *text, enum trait trait, unsigned int choice)
-{
-	buffer_printf(text, "%s=", trait_info(trait)->name);
-	write_value(text, trait, choice);
-}
-
-void trait_write_values(struct buffer *text, enum trait trait, uint32_t choices)
-{
-	const char *separator = "";
-
-	for (unsigned int i = 0; i < trait_info(trait)->value_count; i++) {
-		if (!(choices & BIT(i)))
-			continue;
-		buffer_add_string(text, separator);
-		write_value(text, trait, i);
-		separator = "|";
-	}
-}
-
 static int state_value(struct loader *loader, enum trait trait, const char *value,
 		       struct error *error)
 {
 	SCOPED(buffer_release) struct buffer values = {};
-	uint32_t choice = 0;
-	uint64_t number;
+	uint32_t choice = choice_parse(trait, value);
 
-	if (is_yes_or_no(trait) && (streq(value, "yes") || streq(value, "no")))
-		choice = BIT(streq(value, "yes"));
-	else if (parse_decimal(value, &number) && number <= UINT32_MAX)
-		choice = choice_with(trait, (uint32_t)number);
 	if (choice) {
 		loader->stated[trait] = choice;
 		return 0;
@@ -95,14 +58,15 @@ int loader_state_trait(struct loader *loader, const char *statement, struct erro
 
 static void apply_lesson(const struct lesson *lesson, struct knowledge *known)
 {
-	uint32_t possible = lesson->possible & (lesson->overrules ? UINT32_MAX : known->possible);
+	uint32_t possible = lesson->overrules ? lesson->possible :
+						lesson->possible & known->possible;
 
 	if (!possible)
 		return;
 	if (possible != known->possible)
-		known->source = possible & (possible - 1) ? NULL : "observed addresses";
+		known->source = __builtin_popcount(possible) == 1 ? FROM_ADDRESSES : NULL;
 	known->possible = possible;
-	known->usual = (unsigned int)__builtin_ctz((possible & BIT(lesson->usual)) ?: possible);
+	known->usual = first_choice((possible & BIT(lesson->usual)) ?: possible);
 }
 
 void loader_facts(const struct loader *loader, const struct layout_request *request,
@@ -115,37 +79,38 @@ void loader_facts(const struct loader *loader, const struct layout_request *requ
 
 		if (stated) {
 			known->possible = stated;
-			known->usual = (unsigned int)__builtin_ctz(stated);
-			known->source = "stated";
+			known->usual = first_choice(stated);
+			known->source = FROM_USER;
 		} else if (facts->arch == loader->taught_by) {
 			apply_lesson(&loader->lessons[trait], known);
 		}
 	}
 }
 
-static void learn_trait(struct loader *loader, const struct search *search, enum trait trait)
+static void learn_trait(struct loader *loader, const struct trait_search *search, enum trait trait)
 {
 	const struct knowledge *known = &search->facts.known[trait];
 	struct lesson *lesson = &loader->lessons[trait];
 	uint32_t fitting = search->fitting[trait];
 	unsigned int usual = search->best_trial.choice[trait];
+	bool overrules = fitting & ~known->possible;
 
 	/* The base narrowed the page size before the search began, and other bases may not. */
 	if (fitting == known->possible && usual == known->usual && trait != TRAIT_PAGE_SIZE)
 		return;
 
 	/* One kernel loaded both modules, so two that disagree were not really explained. */
-	if (lesson->possible && (fitting & ~lesson->possible) && (fitting & ~known->possible))
+	if (lesson->possible && (fitting & ~lesson->possible) && overrules)
 		loader->contradicted = true;
 
-	lesson->overrules |= (fitting & ~known->possible) != 0;
+	lesson->overrules |= overrules;
 	lesson->possible = fitting;
 	lesson->usual = usual;
 }
 
 int loader_learn(struct loader *loader, const struct layout_request *request, struct error *error)
 {
-	SCOPED(search_release) struct search search;
+	SCOPED(search_release) struct trait_search search;
 	int err = search_init(&search, loader, request, error);
 
 	if (err)

@@ -2,7 +2,7 @@
 /* The inside of struct loader. */
 #pragma once
 
-#include "layout/gather.h"
+#include "layout/facts.h"
 
 /* A set of doubts holds traits, and these. */
 enum doubt {
@@ -35,9 +35,3 @@ struct loader {
 /* Gathers the traits for one file, and applies what was learnt and stated. */
 void loader_facts(const struct loader *loader, const struct layout_request *request,
 		  struct facts *facts);
-
-/* Writes "NAME=VALUE". */
-void trait_write(struct buffer *text, enum trait trait, unsigned int choice);
-
-/* Writes the values, separated by "|". */
-void trait_write_values(struct buffer *text, enum trait trait, uint32_t choices);

@@ -4,10 +4,11 @@ libinternal_la_SOURCES += \
 	src/layout/describe.c \
 	src/layout/evidence.c \
 	src/layout/evidence.h \
-	src/layout/finding.c \
+	src/layout/facts.c \
+	src/layout/facts.h \
+	src/layout/finding.h \
 	src/layout/gather-arch.c \
 	src/layout/gather.c \
-	src/layout/gather.h \
 	src/layout/layout.c \
 	src/layout/layout.h \
 	src/layout/loader.c \

@@ -26,10 +26,11 @@ static const enum kmodmap_region region_of_pass[PASS_COUNT] = {
 	KMODMAP_REGION_INIT_RODATA, KMODMAP_REGION_INIT_DATA, KMODMAP_REGION_INIT_DATA,
 };
 
-/* Where each region lies: in the allocation that another, or itself, begins. */
+/* Where each region lies. An allocation goes by the first region in it. */
 struct regions {
-	enum kmodmap_region first[REGION_COUNT];
-	uint64_t start[REGION_COUNT];
+	enum kmodmap_region allocation[REGION_COUNT];
+	uint64_t start[REGION_COUNT]; /* within the allocation */
+	uint64_t origin[REGION_COUNT]; /* by allocation: its address, or 0 */
 };
 
 static bool is_read_by_loader_only(const char *name)
@@ -66,7 +67,7 @@ int placer_init(struct placer *placer, const struct layout_request *request,
 	if (!placer->pristine || !placer->slots || !placer->passes)
 		return -ENOMEM;
 
-	/* Backwards, because of two special sections with one name the kernel finds the first. */
+	/* Backwards: if two special sections have one name, the kernel finds the first. */
 	for (uint32_t i = object->section_count - 1; i > 0; i--) {
 		const struct object_section *section = &object->sections[i];
 		bool allocated = section->flags & SHF_ALLOC;
@@ -149,9 +150,10 @@ static void assign_passes(struct placer *placer, struct plan *plan, struct layou
 		section->code = slot->executable && (slot->stub || placer->pristine[i].executable);
 		if (pass < PASS_COUNT)
 			section->region = region_of_pass[pass];
+		else if (i == placer->special.percpu)
+			section->region = KMODMAP_REGION_PERCPU;
 		else
-			section->region = i == placer->special.percpu ? KMODMAP_REGION_PERCPU :
-									KMODMAP_REGION_DATA;
+			section->region = KMODMAP_REGION_DATA;
 	}
 }
 
@@ -160,6 +162,22 @@ static bool begins_allocation(struct plan *plan, enum kmodmap_region region)
 	return region == KMODMAP_REGION_INIT_TEXT || trial_ask(plan->trial, TRAIT_SPLIT_REGIONS) ||
 	       (region == KMODMAP_REGION_RODATA && plan->object->machine == EM_PPC &&
 		trial_ask(plan->trial, TRAIT_SPLIT_DATA));
+}
+
+/* Returns where it starts, given where the one before it ends. */
+static uint64_t begin_region(struct plan *plan, struct regions *regions, enum kmodmap_region region,
+			     uint64_t cursor)
+{
+	if (begins_allocation(plan, region)) {
+		regions->allocation[region] = region;
+		cursor = 0;
+	} else {
+		regions->allocation[region] = regions->allocation[region - 1];
+		if (cursor && trial_ask(plan->trial, TRAIT_PAGE_GAPS))
+			cursor = round_up(cursor, trial_ask(plan->trial, TRAIT_PAGE_SIZE));
+	}
+	regions->start[region] = cursor;
+	return cursor;
 }
 
 /* Sums saturate, and the caller finds the overflow in the result. */
@@ -171,16 +189,8 @@ static void run_passes(const struct placer *placer, struct plan *plan, struct la
 	for (enum pass pass = 0; pass < PASS_COUNT; pass++) {
 		enum kmodmap_region region = region_of_pass[pass];
 
-		if (pass && region != region_of_pass[pass - 1]) {
-			bool begins = begins_allocation(plan, region);
-
-			if (begins)
-				cursor = 0;
-			else if (cursor && trial_ask(plan->trial, TRAIT_PAGE_GAPS))
-				cursor = round_up(cursor, trial_ask(plan->trial, TRAIT_PAGE_SIZE));
-			regions->first[region] = begins ? region : regions->first[region - 1];
-			regions->start[region] = cursor;
-		}
+		if (pass && region != region_of_pass[pass - 1])
+			cursor = begin_region(plan, regions, region, cursor);
 		for (uint32_t i = 1; i < plan->object->section_count; i++) {
 			const struct slot *slot = &plan->slots[i];
 
@@ -190,48 +200,59 @@ static void run_passes(const struct placer *placer, struct plan *plan, struct la
 			layout->sections[i].offset = cursor - regions->start[region];
 			cursor = add_saturating(cursor, slot->size);
 		}
-		layout->region_size[region] = cursor == UINT64_MAX ?
-						      cursor :
-						      cursor - regions->start[region];
+		layout->region_size[region] = cursor;
+		if (cursor != UINT64_MAX)
+			layout->region_size[region] -= regions->start[region];
 	}
 }
 
-/* An allocation lies where the base or its first observed section puts it. */
-static bool give_addresses(const struct placer *placer, const struct regions *regions,
-			   struct layout *layout)
+static uint64_t offset_in_allocation(const struct regions *regions, const struct placement *section)
+{
+	return add_saturating(regions->start[section->region], section->offset);
+}
+
+/*
+ * An allocation lies where the base or its first observed section puts it. Returns whether all
+ * other observed sections agree.
+ */
+static bool find_origins(const struct placer *placer, const struct layout *layout,
+			 struct regions *regions)
 {
 	const struct layout_request *request = placer->request;
-	uint64_t origins[REGION_COUNT] = { [KMODMAP_REGION_TEXT] = request->base };
 	bool fits = true;
 
 	for (uint32_t i = 1; request->observed && i < request->object->section_count; i++) {
 		const struct placement *section = &layout->sections[i];
+		uint64_t observed = request->observed[i];
 
-		if (request->observed[i] && placer->pristine[i].allocated)
+		if (observed && placer->pristine[i].allocated)
 			fits &= section->loaded;
-		if (!request->observed[i] || placer->passes[i] >= PASS_COUNT)
+		if (!observed || placer->passes[i] >= PASS_COUNT)
 			continue;
 
-		uint64_t *origin = &origins[regions->first[section->region]];
-		uint64_t distance = add_saturating(regions->start[section->region],
-						   section->offset);
+		uint64_t *origin = &regions->origin[regions->allocation[section->region]];
+		uint64_t offset = offset_in_allocation(regions, section);
 
-		if (!*origin && request->observed[i] > distance) {
-			*origin = request->observed[i] - distance;
+		if (!*origin && observed > offset) {
+			*origin = observed - offset;
 			fits &= *origin % SMALLEST_PAGE == 0;
 		}
-		fits &= *origin && add_saturating(*origin, distance) == request->observed[i];
-	}
-	for (uint32_t i = 1; i < request->object->section_count; i++) {
-		struct placement *section = &layout->sections[i];
-		uint64_t origin = origins[regions->first[section->region]];
-
-		if (placer->passes[i] < PASS_COUNT && origin)
-			section->address = add_saturating(
-				origin,
-				add_saturating(regions->start[section->region], section->offset));
+		fits &= *origin && add_saturating(*origin, offset) == observed;
 	}
 	return fits;
+}
+
+static void give_addresses(const struct placer *placer, const struct regions *regions,
+			   struct layout *layout)
+{
+	for (uint32_t i = 1; i < placer->request->object->section_count; i++) {
+		struct placement *section = &layout->sections[i];
+		uint64_t origin = regions->origin[regions->allocation[section->region]];
+		uint64_t offset = offset_in_allocation(regions, section);
+
+		if (placer->passes[i] < PASS_COUNT && origin)
+			section->address = add_saturating(origin, offset);
+	}
 }
 
 bool place(struct placer *placer, const struct arch *arch, struct trial *trial,
@@ -244,7 +265,8 @@ bool place(struct placer *placer, const struct arch *arch, struct trial *trial,
 		.tally = placer->tally,
 		.trial = trial,
 	};
-	struct regions regions = {};
+	struct regions regions = { .origin[KMODMAP_REGION_TEXT] = placer->request->base };
+	uint32_t percpu = placer->special.percpu;
 
 	memcpy(plan.slots, placer->pristine, object->section_count * sizeof(*plan.slots));
 	if (arch && arch->adjust)
@@ -252,11 +274,14 @@ bool place(struct placer *placer, const struct arch *arch, struct trial *trial,
 	assign_passes(placer, &plan, layout);
 	run_passes(placer, &plan, layout, &regions);
 
-	layout->region_size[KMODMAP_REGION_PERCPU] =
-		placer->passes[placer->special.percpu] == PASS_ELSEWHERE ?
-			plan.slots[placer->special.percpu].size :
-			0;
+	layout->region_size[KMODMAP_REGION_PERCPU] = 0;
+	if (placer->passes[percpu] == PASS_ELSEWHERE)
+		layout->region_size[KMODMAP_REGION_PERCPU] = plan.slots[percpu].size;
 	layout->split = trial_ask(trial, TRAIT_SPLIT_REGIONS);
 	layout->page_size = trait_info(TRAIT_PAGE_SIZE)->values[trial->choice[TRAIT_PAGE_SIZE]];
-	return give_addresses(placer, &regions, layout);
+
+	bool fits = find_origins(placer, layout, &regions);
+
+	give_addresses(placer, &regions, layout);
+	return fits;
 }

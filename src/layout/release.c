@@ -5,7 +5,10 @@
 
 #define ONE_MINOR RELEASE(0, 1)
 
-/* Enterprise kernels keep their first number for a decade, and take in features all the while. */
+/* A major release and five minor ones: about five years. */
+#define ENTERPRISE_REACH RELEASE(1, 5)
+
+/* RHEL and SUSE kernels keep their release number for years, and take in features all the while. */
 static uint32_t vendor_reach(const char *suffix, uint32_t base)
 {
 	const char *tag = strstr(suffix, ".el");
@@ -13,7 +16,7 @@ static uint32_t vendor_reach(const char *suffix, uint32_t base)
 			  strstr(suffix, "-64kb");
 
 	if (enterprise)
-		return base + RELEASE(1, 5);
+		return base + ENTERPRISE_REACH;
 	return strstr(suffix, "-next-") ? base + ONE_MINOR : base;
 }
 

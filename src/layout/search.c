@@ -4,12 +4,12 @@
 /* Sections placed in all, which bounds the time that a hostile file can take. */
 #define WORK_LIMIT ((uint64_t)1 << 26)
 
-int search_init(struct search *search, const struct loader *loader,
+int search_init(struct trait_search *search, const struct loader *loader,
 		const struct layout_request *request, struct error *error)
 {
 	uint32_t count = request->object->section_count;
 
-	*search = (struct search){
+	*search = (struct trait_search){
 		.loader = loader,
 		.candidate.sections = calloc(count, sizeof(struct placement)),
 		.work_left = WORK_LIMIT,
@@ -23,7 +23,7 @@ int search_init(struct search *search, const struct loader *loader,
 	return placer_init(&search->placer, request, search->facts.arch, error);
 }
 
-void search_release(struct search *search)
+void search_release(struct trait_search *search)
 {
 	placer_release(&search->placer);
 	layout_release(&search->candidate);
@@ -31,13 +31,14 @@ void search_release(struct search *search)
 	free(search->doubts);
 }
 
-static bool fits(struct search *search, struct trial *trial)
+/* Lays out the candidate, and tells whether it reproduces the observed addresses. */
+static bool try_layout(struct trait_search *search, struct trial *trial)
 {
 	search->work_left -= MIN(search->work_left, search->facts.object->section_count);
 	return place(&search->placer, search->facts.arch, trial, &search->candidate);
 }
 
-static bool advance(struct search *search, struct trial *trial)
+static bool advance(struct trait_search *search, struct trial *trial)
 {
 	if (!trial_next(trial))
 		return false;
@@ -59,7 +60,7 @@ static bool same_place(const struct placement *best, const struct placement *oth
  * A trait is tried alone before it is tried with those asked for later. So if one of @causes is
  * blamed already, the others merely came along.
  */
-static void blame(struct search *search, uint32_t causes)
+static void blame(struct trait_search *search, uint32_t causes)
 {
 	for (uint32_t i = 1; i < search->facts.object->section_count; i++)
 		if (!(search->doubts[i] & causes) &&
@@ -67,7 +68,7 @@ static void blame(struct search *search, uint32_t causes)
 			search->doubts[i] |= causes;
 }
 
-static void keep_as_best(struct search *search, const struct trial *trial)
+static void keep_as_best(struct trait_search *search, const struct trial *trial)
 {
 	struct layout spare = search->best;
 
@@ -76,7 +77,7 @@ static void keep_as_best(struct search *search, const struct trial *trial)
 	search->best_trial = *trial;
 }
 
-static void record(struct search *search, const struct trial *trial)
+static void record(struct trait_search *search, const struct trial *trial)
 {
 	if (search->found)
 		blame(search, trial_difference(trial, &search->best_trial));
@@ -85,12 +86,15 @@ static void record(struct search *search, const struct trial *trial)
 
 	search->found = true;
 	search->asked |= trial->asked;
-	for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
-		search->fitting[trait] |= trial->asked & BIT(trait) ? BIT(trial->choice[trait]) :
-								      trial->known[trait].possible;
+	for (enum trait trait = 0; trait < TRAIT_COUNT; trait++) {
+		if (trial->asked & BIT(trait))
+			search->fitting[trait] |= BIT(trial->choice[trait]);
+		else
+			search->fitting[trait] |= trial->known[trait].possible;
+	}
 }
 
-void search_settle(struct search *search)
+void search_settle(struct trait_search *search)
 {
 	struct trial trial;
 
@@ -101,7 +105,7 @@ void search_settle(struct search *search)
 	for (unsigned int budget = 0; budget <= MAX_OVERRULED && !search->found; budget++) {
 		trial_start(&trial, search->facts.known, budget);
 		do {
-			if (fits(search, &trial))
+			if (try_layout(search, &trial))
 				record(search, &trial);
 		} while (advance(search, &trial));
 	}
@@ -109,12 +113,12 @@ void search_settle(struct search *search)
 		return;
 
 	trial_start(&trial, search->facts.known, 0);
-	fits(search, &trial);
+	try_layout(search, &trial);
 	keep_as_best(search, &trial);
 	search->asked = trial.asked;
 }
 
-void search_doubt_arch(struct search *search, enum doubt doubt)
+void search_doubt_arch(struct trait_search *search, enum doubt doubt)
 {
 	struct trial trial = search->best_trial;
 
@@ -122,7 +126,7 @@ void search_doubt_arch(struct search *search, enum doubt doubt)
 	blame(search, BIT(doubt));
 }
 
-bool search_nearest(struct search *search, struct trial *nearest)
+bool search_nearest(struct trait_search *search, struct trial *nearest)
 {
 	int fewest = TRAIT_COUNT;
 	struct trial usual;
@@ -134,7 +138,7 @@ bool search_nearest(struct search *search, struct trial *nearest)
 		do {
 			int changes = __builtin_popcount(trial_difference(&trial, &usual));
 
-			if (fits(search, &trial) && changes < fewest) {
+			if (try_layout(search, &trial) && changes < fewest) {
 				fewest = changes;
 				*nearest = trial;
 			}

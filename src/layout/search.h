@@ -8,32 +8,32 @@
 /* More would explain anything, and so prove nothing. */
 #define MAX_OVERRULED 2
 
-struct search {
+struct trait_search {
 	const struct loader *loader;
 	struct facts facts;
 	struct placer placer;
 	struct layout candidate;
 	uint64_t work_left;
 
-	bool found; /* some combination reproduces the observed addresses */
+	bool found; /* some combination fits: it reproduces the observed addresses */
 	bool cut_short; /* there were too many to try */
-	struct layout best; /* the most usual one that does, or failing that the usual one */
+	struct layout best; /* the most usual one that fits, or failing that the usual one */
 	struct trial best_trial;
 	uint32_t *doubts; /* by header index: the traits that can move it from its place in @best */
-	uint32_t fitting[TRAIT_COUNT]; /* the choices that occur in those that do */
+	uint32_t fitting[TRAIT_COUNT]; /* the choices that occur in the combinations that fit */
 	uint32_t asked; /* the traits that bear on any of them */
 };
 
 /* Needs search_release() on failure too. */
-int search_init(struct search *search, const struct loader *loader,
+int search_init(struct trait_search *search, const struct loader *loader,
 		const struct layout_request *request, struct error *error);
-void search_release(struct search *search);
+void search_release(struct trait_search *search);
 
 /* Fills in the results, overruling as few firm traits as the observed addresses demand. */
-void search_settle(struct search *search);
+void search_settle(struct trait_search *search);
 
 /* Adds @doubt to the sections that the architecture's own rules move. */
-void search_doubt_arch(struct search *search, enum doubt doubt);
+void search_doubt_arch(struct trait_search *search, enum doubt doubt);
 
 /* The fitting combination with the fewest unusual choices, stated traits being no obstacle. */
-bool search_nearest(struct search *search, struct trial *nearest);
+bool search_nearest(struct trait_search *search, struct trial *nearest);

@@ -8,6 +8,7 @@ load inputs
 
 ARM=$ROOTS/arm64-6.12
 ARM_SPIN=0xffffa8732b527644 # demo_spin+0x4 in dmesg.txt
+REVIDR=sys/devices/system/cpu/cpu0/regs/identification/revidr_el1
 
 # without_addresses NAME DIR: all but sysfs and kallsyms.
 without_addresses() {
@@ -18,6 +19,7 @@ without_addresses() {
 @test "from the bases alone, all resident code is where the kernel put it, and is computed" {
 	for root in "${ALL_ROOTS[@]}"; do
 		without_addresses "$root" "$root"
+		[[ $root != arm64-6.12 ]] || install -Dm644 <(echo 0x0000000000000000) "$root/$REVIDR"
 		ask 0 map region,module,section,start,basis --root "$root"
 		same "$(sed -n 's/^text //p' <<<"$output" | sort)" "$(sysfs_of "$root" |
 			awk '$2 ~ /text|plt|altinstr_repl/ && $2 !~ /^\.init/ { print $0, "computed" }')"
@@ -85,6 +87,13 @@ without_addresses() {
 	ask 0 resolve basis --root root 'demo_spin+0x4 [demo]' 'demo_cold+0x4 [demo]'
 	rows assumed assumed
 	same "$(wc -l <<<"$stderr")" 1
+}
+
+@test "a Cortex-A53 r0p4 may be mended, so its name alone settles nothing" {
+	without_addresses arm64-6.12 root
+	ask 0 resolve symbol,offset,basis --root root $ARM_SPIN
+	rows "demo_spin 0x4 assumed"
+	has "$stderr" $REVIDR
 }
 
 @test "--trait settles the CPU, and a mistyped one is refused" {

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "../layout/subject.h"
 
-#define A53 "CPU implementer\t: 0x41\nCPU variant\t: 0x0\nCPU part\t: 0xd03\nCPU revision\t: 4\n\n"
-#define A72 "CPU implementer\t: 0x41\nCPU variant\t: 0x0\nCPU part\t: 0xd08\nCPU revision\t: 3\n\n"
+#define CPU(part, revision) \
+	"CPU implementer\t: 0x41\nCPU part\t: " #part "\nCPU revision\t: " #revision "\n\n"
+#define A53 CPU(0xd03, 3)
+#define A53_R0P4 CPU(0xd03, 4)
+#define A72 CPU(0xd08, 3)
 #define WORKAROUND CONFIG "CONFIG_ARM64_ERRATUM_843419=y\n"
 
 enum {
@@ -122,19 +125,27 @@ TEST(erratum_843419_needs_both_the_option_and_the_cpu)
 	assert_at(&s, TEXT, 72, COMPUTED);
 }
 
-TEST(revidr_shows_a_mended_cortex_a53)
+/* The kernel's list of affected CPUs has the Cortex-A53 up to r0p4, unless REVIDR has bit 8. */
+TEST(only_revidr_shows_whether_a_cortex_a53_r0p4_is_mended)
 {
 	SUBJECT s = with_calls("6.12.0");
 
-	given(&s, .config = WORKAROUND, .cpuinfo = A53 A72, .revidr = "0x0000000000000180\n");
+	given(&s, .config = WORKAROUND, .cpuinfo = A53_R0P4 A72, .revidr = "0x0000000000000180\n");
 	lay_out(&s);
 	assert_at(&s, TEXT, 72, COMPUTED);
-	given(&s, .config = WORKAROUND, .cpuinfo = A72 A53, .revidr = "0x0000000000000180\n");
+	given(&s, .config = WORKAROUND, .cpuinfo = A53_R0P4, .revidr = "0x0000000000000080\n");
 	lay_out(&s);
 	assert_at(&s, TEXT, 128, COMPUTED);
-	given(&s, .config = WORKAROUND, .cpuinfo = A53, .revidr = "0x0000000000000080\n");
+
+	given(&s, .config = WORKAROUND, .cpuinfo = A53_R0P4);
 	lay_out(&s);
-	assert_at(&s, TEXT, 128, COMPUTED);
+	assert_at(&s, TEXT, 128, ASSUMED);
+	assert_contains(doubts_of(&s), "revidr_el1");
+
+	/* The register is that of the first CPU. */
+	given(&s, .config = WORKAROUND, .cpuinfo = A72 A53_R0P4, .revidr = "0x0000000000000180\n");
+	lay_out(&s);
+	assert_at(&s, TEXT, 128, ASSUMED);
 }
 
 TEST(a_section_that_no_trait_moves_stays_computed)
@@ -159,7 +170,7 @@ int main(void)
 		cmocka_unit_test(older_releases_differ_in_entries_and_trampolines),
 		cmocka_unit_test(the_last_far_branch_can_escape_the_sort),
 		cmocka_unit_test(erratum_843419_needs_both_the_option_and_the_cpu),
-		cmocka_unit_test(revidr_shows_a_mended_cortex_a53),
+		cmocka_unit_test(only_revidr_shows_whether_a_cortex_a53_r0p4_is_mended),
 		cmocka_unit_test(a_section_that_no_trait_moves_stays_computed),
 	};
 

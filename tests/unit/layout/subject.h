@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A module that a test writes and lays out. Each function fails the test if it cannot do its job.
- */
+/* A module that a test writes and lays out. A function that cannot do its job fails the test. */
 #pragma once
 
 #include "../../support/scratch.h"
