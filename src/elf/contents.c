@@ -51,12 +51,13 @@ struct object_symbol object_symbol(const struct object *object, uint32_t index)
 	uint32_t section = entry.st_shndx == SHN_XINDEX ? extended : entry.st_shndx;
 	bool reserved = entry.st_shndx >= SHN_LORESERVE && entry.st_shndx != SHN_XINDEX;
 
+	if (reserved || section >= object->section_count)
+		section = OBJECT_NO_SECTION;
 	return (struct object_symbol){
 		.name = object_string(object, names, entry.st_name) ?: "",
 		.value = entry.st_value,
 		.size = entry.st_size,
-		.section = reserved || section >= object->section_count ? OBJECT_NO_SECTION :
-									  section,
+		.section = section,
 		.type = GELF_ST_TYPE(entry.st_info),
 		.binding = GELF_ST_BIND(entry.st_info),
 	};
@@ -81,14 +82,15 @@ static struct object_relocation read_relocation64(struct cursor *cursor, bool ha
 
 	if (machine == EM_MIPS) {
 		relocation.symbol = cursor_u32(cursor);
-		cursor_take(cursor, 3);
+		cursor_take(cursor, 3); /* a special symbol and two more types */
 		relocation.type = cursor_u8(cursor);
 	} else {
 		uint64_t info = cursor_u64(cursor);
 
 		relocation.symbol = (uint32_t)ELF64_R_SYM(info);
-		relocation.type = (uint32_t)(machine == EM_SPARCV9 ? info & 0xff :
-								     ELF64_R_TYPE(info));
+		relocation.type = (uint32_t)ELF64_R_TYPE(info);
+		if (machine == EM_SPARCV9)
+			relocation.type &= 0xff; /* the rest is a second addend */
 	}
 	relocation.addend = has_addend ? (int64_t)cursor_u64(cursor) : 0;
 	return relocation;

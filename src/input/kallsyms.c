@@ -7,12 +7,6 @@
 
 #define LINE_FORM "\"ADDRESS TYPE NAME [MODULE]\""
 
-/* The kernel pads an address to the width of a pointer. Scripts may drop some of the zeros. */
-enum {
-	DIGITS_32BIT = 8,
-	DIGITS_64BIT = 16
-};
-
 struct row {
 	uint64_t address;
 	size_t digits; /* 0 for "(null)" */
@@ -85,7 +79,7 @@ static bool parse_tail(struct line *line, struct row *row)
 	return true;
 }
 
-/* An address that lost its first digits is narrower than the others. */
+/* An address that lost its first digits is narrow, so a wider one discredits all before it. */
 static bool width_agrees(struct listing *listing, const struct row *row)
 {
 	if (row->digits > listing->digits && listing->digits) {
@@ -104,8 +98,11 @@ static bool lost_owner(const struct listing *listing, const struct line *line,
 	return !line->ending[0] && !row->owner && listing->last_owner;
 }
 
-static int switch_owner(struct listing *listing, const char *owner, struct error *error)
+static int set_owner(struct listing *listing, const char *owner, struct error *error)
 {
+	if (owner && listing->last_owner && streq(owner, listing->last_owner))
+		return 0;
+
 	listing->last_owner = owner ? table_get(&listing->owners, owner) : NULL;
 	if (!owner || listing->last_owner)
 		return 0;
@@ -122,10 +119,7 @@ static int switch_owner(struct listing *listing, const char *owner, struct error
 static int add_symbol(struct listing *listing, const struct row *row, struct error *error)
 {
 	struct kallsyms *table = listing->table;
-	bool same_owner = row->owner && listing->last_owner ?
-				  streq(row->owner, listing->last_owner) :
-				  row->owner == listing->last_owner;
-	int err = same_owner ? 0 : switch_owner(listing, row->owner, error);
+	int err = set_owner(listing, row->owner, error);
 
 	if (err)
 		return err;

@@ -88,20 +88,24 @@ static ssize_t read_first_block(struct line_reader *reader, struct error *error)
 			return more;
 		size += (size_t)more;
 	}
-	reader->encoding = utf16_detect(&reader->decoder, reader->block, size) ? ENCODING_UTF16 :
-										 ENCODING_BYTES;
+	if (utf16_detect(&reader->decoder, reader->block, size))
+		reader->encoding = ENCODING_UTF16;
+	else
+		reader->encoding = ENCODING_BYTES;
 	return (ssize_t)size;
 }
 
 static ssize_t read_text(struct line_reader *reader, char *to, struct error *error)
 {
+	ssize_t size;
+
 	if (reader->encoding == ENCODING_BYTES)
 		return read_some(reader, to, BLOCK_SIZE, error);
 
-	ssize_t size = reader->encoding == ENCODING_UNKNOWN ?
-			       read_first_block(reader, error) :
-			       read_some(reader, reader->block, BLOCK_SIZE, error);
-
+	if (reader->encoding == ENCODING_UNKNOWN)
+		size = read_first_block(reader, error);
+	else
+		size = read_some(reader, reader->block, BLOCK_SIZE, error);
 	if (size < 0)
 		return size;
 	if (reader->encoding == ENCODING_BYTES) {

@@ -9,12 +9,6 @@
 
 #define LINE_FORM "\"NAME SIZE COUNT USERS STATE ADDRESS\""
 
-/* The kernel pads an address to the width of a pointer. */
-enum {
-	DIGITS_32BIT = 8,
-	DIGITS_64BIT = 16
-};
-
 enum field {
 	NAME,
 	SIZE,
@@ -67,8 +61,9 @@ static bool parse_life(const char *word, enum module_life *life)
 }
 
 /*
- * Scripts drop the leading zeros of an address. Such a one can be told from one that lost its end
- * if it starts a page, and if no module address begins with its digits.
+ * Tells an address that lost its leading zeros from one that lost its end. It must start a page,
+ * and its first two digits must begin no padded module address: those begin with a zero, or from
+ * 0x3f up on 32-bit machines and from 0x80 up on 64-bit ones.
  */
 static bool is_unpadded(uint64_t base, size_t digits)
 {
@@ -77,7 +72,7 @@ static bool is_unpadded(uint64_t base, size_t digits)
 	if (base % SMALLEST_PAGE || digits > DIGITS_64BIT)
 		return false;
 
-	uint64_t head = base << 4 * (DIGITS_64BIT - digits) >> 56;
+	uint64_t head = base >> 4 * (digits - 2);
 
 	return head >= 0x10 && head < (digits < DIGITS_32BIT ? 0x3f : 0x80);
 }
@@ -154,16 +149,18 @@ static int read_line(struct listing *listing, struct line *line, struct error *e
 	return 0;
 }
 
-/* A lone row has no other to show how wide addresses are, so its value has to. */
+/*
+ * A lone row has no other to show how wide addresses are, so its value has to. The upper half of a
+ * 64-bit module address begins with 0xff, or is one of two values on ppc64.
+ */
 static bool is_cut(const struct listing *listing, const struct row *row)
 {
 	uint64_t base = row->module.base;
-	bool is_powerpc64_half = base == 0xc0080000 || base == 0xd0000000;
+	bool is_upper_half = base >= 0xff000000 || base == 0xc0080000 || base == 0xd0000000;
 
 	if (!row->may_be_cut || listing->is_64bit)
 		return row->may_be_cut;
-	return listing->rows.count == 1 &&
-	       (base % SMALLEST_PAGE || base >= 0xff000000 || is_powerpc64_half);
+	return listing->rows.count == 1 && (base % SMALLEST_PAGE || is_upper_half);
 }
 
 /* A list may be pasted twice, perhaps first with its addresses hidden. */

@@ -60,9 +60,9 @@ static bool ends_prompt(const char *word, size_t length)
 	case '$':
 	case '#':
 		return true;
-	case '%':
+	case '%': /* but not "12.50%" */
 		return length == 1 || !is_digit(word[length - 2]) || !is_digit(word[0]);
-	case '>':
+	case '>': /* but not "<TASK>", nor ftrace's arrow */
 		return !memchr(word, '<', length) && !starts_with(word, "=>");
 	default:
 		return false;
@@ -71,17 +71,18 @@ static bool ends_prompt(const char *word, size_t length)
 
 bool line_is_chatter(const char *text)
 {
+	/* The last four begin the box drawing and the arrows of decorated prompts, in UTF-8. */
 	static const char *const openings[] = {
-		"#",	    "//",	"```", "~~~",	   "--",       "...", "[...]",
-		"[sudo]",   "(gdb)",	"PS ", "\xe2\x94", "\xe2\x95", /* the box drawing of
-									  two-line prompts */
-		"\xe2\x9d", "\xe2\x9e", /* the arrows of others */
+		"#",	  "//",	   "```", "~~~",      "--",	  "...",      "[...]",
+		"[sudo]", "(gdb)", "PS ", "\xe2\x94", "\xe2\x95", "\xe2\x9d", "\xe2\x9e",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(openings); i++)
 		if (starts_with(text, openings[i]))
 			return true;
-	if (ends_with(text, " wrote:") || (text[0] && starts_with(text + 1, ":\\")))
+	if (ends_with(text, " wrote:"))
+		return true;
+	if (text[0] && starts_with(text + 1, ":\\")) /* a prompt of cmd.exe */
 		return true;
 
 	for (int words = 0; words < PROMPT_WORDS && *(text += strspn(text, " \t")); words++) {

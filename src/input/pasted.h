@@ -7,6 +7,10 @@
 
 #define NO_BREAK_SPACE "\xc2\xa0"
 
+/* The kernel pads an address to the width of a pointer. Scripts may drop some of the zeros. */
+#define DIGITS_32BIT 8
+#define DIGITS_64BIT 16
+
 /*
  * Strips a byte order mark, indentation, mail quoting and trailing blanks, and turns no-break
  * spaces into plain ones. A NUL becomes a question mark, so that it cannot hide what follows.

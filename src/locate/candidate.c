@@ -62,14 +62,21 @@ static enum verdict judge(const struct object *object, const struct wanted_modul
 	return VERDICT_PLAUSIBLE;
 }
 
+static int open_candidate(const struct candidate *candidate, struct object **ret,
+			  struct error *cause)
+{
+	if (candidate->fault)
+		return fail(cause, candidate->fault, "%s: %s", candidate->path,
+			    strerror(candidate->fault));
+	return object_open(candidate->path, ret, cause);
+}
+
 int candidate_try(const struct candidate *candidate, const struct wanted_module *wanted,
 		  const struct finder_places *places, struct judgement *judgement)
 {
 	bool release_counts = places->release_is_known && !candidate->in_tree;
 	AUTO(object_free) struct object *object = NULL;
-	int err = candidate->fault ? fail(&judgement->cause, candidate->fault, "%s: %s",
-					  candidate->path, strerror(candidate->fault)) :
-				     object_open(candidate->path, &object, &judgement->cause);
+	int err = open_candidate(candidate, &object, &judgement->cause);
 
 	judgement->object = NULL;
 	if (!object) {

@@ -9,7 +9,8 @@
 #include "base/parallel.h"
 #include "locate/places.h"
 
-struct search {
+/* For one wanted module. */
+struct file_search {
 	struct trail trail;
 	size_t tried; /* how many of the trail's candidates */
 	off_t next_size; /* of the candidate to try next */
@@ -19,7 +20,7 @@ struct search {
 };
 
 struct round {
-	ARRAY(struct search *) searches;
+	ARRAY(struct file_search *) searches;
 	const struct finder_places *places;
 };
 
@@ -48,7 +49,7 @@ void finder_free(struct finder *finder)
 }
 
 /* Returns 1 if the search has a candidate left that is worth opening. */
-static int find_next(struct search *search, struct finder *finder)
+static int find_next(struct file_search *search, struct finder *finder)
 {
 	struct trail *trail = &search->trail;
 	int more = 1;
@@ -74,7 +75,7 @@ static bool is_same_build(const struct object *a, const struct object *b)
 		memcmp(a->image.data, b->image.data, a->image.size) == 0);
 }
 
-static void weigh(struct search *search, struct judgement *judgement)
+static void weigh(struct file_search *search, struct judgement *judgement)
 {
 	AUTO(object_free) struct object *object = judgement->object;
 	struct found_module *found = search->found;
@@ -97,7 +98,7 @@ static void weigh(struct search *search, struct judgement *judgement)
 static void try_next(void *data, size_t index)
 {
 	const struct round *round = data;
-	struct search *search = round->searches.items[index];
+	struct file_search *search = round->searches.items[index];
 	const struct candidate *candidate = &search->trail.candidates.items[search->tried++];
 	struct judgement judgement;
 
@@ -108,26 +109,26 @@ static void try_next(void *data, size_t index)
 
 static int compare_larger_first(const void *a, const void *b)
 {
-	return COMPARE((*(struct search *const *)b)->next_size,
-		       (*(struct search *const *)a)->next_size);
+	return COMPARE((*(struct file_search *const *)b)->next_size,
+		       (*(struct file_search *const *)a)->next_size);
 }
 
 /* A large file that starts last would leave all other threads waiting for it. */
 static void put_largest_first(struct round *round)
 {
 	array_for_each(entry, &round->searches) {
-		struct search *search = *entry;
+		struct file_search *search = *entry;
 		const struct candidate *next = &search->trail.candidates.items[search->tried];
 		struct stat status;
 
-		search->next_size = !next->fault && stat(next->path, &status) == 0 ?
-					    status.st_size :
-					    0;
+		search->next_size = 0;
+		if (!next->fault && stat(next->path, &status) == 0)
+			search->next_size = status.st_size;
 	}
 	array_sort(&round->searches, compare_larger_first);
 }
 
-static int run_rounds(struct finder *finder, struct search *searches, size_t count)
+static int run_rounds(struct finder *finder, struct file_search *searches, size_t count)
 {
 	SCOPED(array_release) struct round round = { .places = &finder->places };
 
@@ -162,7 +163,7 @@ static void describe_absence(const struct finder *finder, const char *name, stru
 		error_set(reason, "no file for %s, as no tree of modules is known", name);
 }
 
-static void conclude(const struct search *search, const struct finder *finder)
+static void conclude(const struct file_search *search, const struct finder *finder)
 {
 	const struct wanted_module *wanted = search->trail.wanted;
 	struct found_module *found = search->found;
@@ -184,14 +185,15 @@ static void conclude(const struct search *search, const struct finder *finder)
 int finder_open(struct finder *finder, const struct wanted_module *wanted,
 		struct found_module *found, size_t count)
 {
-	AUTO(free) struct search *searches = calloc(count ?: 1, sizeof(*searches));
+	AUTO(free) struct file_search *searches = calloc(count ?: 1, sizeof(*searches));
 
 	for (size_t i = 0; i < count; i++)
 		found[i] = (struct found_module){ .status = KMODMAP_STATUS_NO_FILE };
 	if (!searches)
 		return -ENOMEM;
 	for (size_t i = 0; i < count; i++)
-		searches[i] = (struct search){ .trail.wanted = &wanted[i], .found = &found[i] };
+		searches[i] = (struct file_search){ .trail.wanted = &wanted[i],
+						    .found = &found[i] };
 
 	int err = run_rounds(finder, searches, count);
 

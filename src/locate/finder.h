@@ -2,6 +2,7 @@
 /* From a module's name and build ID to its opened file. */
 #pragma once
 
+#include "base/arena.h"
 #include "base/array.h"
 #include "base/log.h"
 #include "elf/object.h"
@@ -11,8 +12,7 @@
 struct finder_places {
 	const char *root;
 	const char *release; /* the tree under lib/modules to search; NULL for none */
-	bool release_is_known; /* the kernel is of that release; false if the tree is only a guess
-				*/
+	bool release_is_known; /* false if the tree is only a guess */
 	const string_array *directories; /* --module-dir */
 	const char *perf_cache; /* perf's build ID cache, or NULL */
 	const struct log *log;
@@ -29,8 +29,7 @@ struct found_module {
 	struct object *object; /* if OK: a relocatable file with its code. The caller frees it */
 	enum kmodmap_status status; /* OK, NO_FILE or WRONG_FILE */
 	bool absent; /* NO_FILE, with no candidate at all */
-	bool one_of_several; /* another build was as good a candidate, and nothing told them apart
-			      */
+	bool one_of_several; /* another build was as good a candidate */
 	struct error reason; /* unless OK, or if @one_of_several: the file, cause and remedy */
 };
 
@@ -44,5 +43,4 @@ int finder_open(struct finder *finder, const struct wanted_module *wanted,
 		struct found_module *found, size_t count);
 
 /* Appends the releases that have a tree in the root, sorted. The names live in @arena. */
-struct arena;
 int finder_list_releases(const char *root, struct arena *arena, string_array *releases);

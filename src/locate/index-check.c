@@ -123,9 +123,10 @@ static int read_plain(const struct tree *tree, const char *ending, struct buffer
 		return -ENAMETOOLONG;
 	if (lstat(path.text, &status) < 0)
 		return errno == ENOENT ? -ENOENT : -EIO;
+	if (!S_ISREG(status.st_mode))
+		return -EINVAL;
 	buffer_clear(file);
-	return S_ISREG(status.st_mode) ? file_read(path.text, LIMIT_SMALL_FILE, file, &ignored) :
-					 -EINVAL;
+	return file_read(path.text, LIMIT_SMALL_FILE, file, &ignored);
 }
 
 int index_check(const struct tree *tree)

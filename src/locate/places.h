@@ -13,7 +13,7 @@ struct finder {
 	struct arena paths;
 };
 
-/* A zeroed trail, once given its module, is at the start. */
+/* How far the search for one module has come. Zeroed but for @wanted, it is at the start. */
 struct trail {
 	const struct wanted_module *wanted;
 	size_t places_seen;

@@ -17,9 +17,10 @@ struct reading {
 static int read_module(struct reading *reading, const char *key, const char *name, char *rest)
 {
 	struct table *modules = &reading->manifest->modules;
-	struct saved_module *module = table_get(modules, name) ?:
-					      arena_alloc(reading->arena, sizeof(*module));
+	struct saved_module *module = table_get(modules, name);
 
+	if (!module)
+		module = arena_alloc(reading->arena, sizeof(*module));
 	if (!module)
 		return -ENOMEM;
 	rest += strspn(rest, " \t");

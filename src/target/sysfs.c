@@ -3,10 +3,22 @@
 
 #include "base/cleanup.h"
 #include "base/text.h"
+#include "input/pasted.h"
 
 static int only_no_memory(int err)
 {
 	return err == -ENOMEM ? err : 0;
+}
+
+/* A value with no line end after it may have been cut short, unless it has a pointer's width. */
+static bool parse_address(const struct buffer *text, uint64_t *address)
+{
+	const char *at = text->data;
+
+	if (!text->length || !scan_hex(&at, address))
+		return false;
+	return *at || text->length == strlen("0x") + DIGITS_32BIT ||
+	       text->length == strlen("0x") + DIGITS_64BIT;
 }
 
 int sysfs_read_sections(const char *root, const char *module, struct arena *arena,
@@ -22,12 +34,7 @@ int sysfs_read_sections(const char *root, const char *module, struct arena *aren
 		struct sysfs_section section = { .name = names.items[i] };
 
 		err = root_read(root, &text, "sys/module/%s/sections/%s", module, section.name);
-
-		const char *digits = text.length ? text.data : "";
-
-		/* A value with no line end after it may have been cut short. */
-		if (!err && scan_hex(&digits, &section.address) && section.address &&
-		    (*digits || text.length == 10 || text.length == 18))
+		if (!err && parse_address(&text, &section.address) && section.address)
 			err = array_push(sections, section);
 	}
 	return err;
@@ -49,9 +56,12 @@ int sysfs_list_modules(const char *root, struct arena *arena, string_array *modu
 int sysfs_read_build_id(const char *root, const char *module, struct build_id *id)
 {
 	SCOPED(buffer_release) struct buffer notes = {};
-	int err = module ? root_read(root, &notes, "sys/module/%s/notes/.note.gnu.build-id",
-				     module) :
-			   root_read(root, &notes, "sys/kernel/notes");
+	int err;
+
+	if (module)
+		err = root_read(root, &notes, "sys/module/%s/notes/.note.gnu.build-id", module);
+	else
+		err = root_read(root, &notes, "sys/kernel/notes");
 
 	/* Nothing says which byte order the notes have, but only one makes sense of them. */
 	if (!err && !build_id_from_notes(id, notes.data, notes.length, false))
