@@ -75,7 +75,8 @@ lines, works as a live filter, and changes nothing on a second pass.
 
 Prints a row for each kernel frame of a perf recording, in time order. Frames
 after the first are looked up as with *--return-address*. A frame in a module's
-data, as when freed init memory was reused, is *unmapped*.
+data, as when freed init memory was reused, is *unmapped*. Of a group that
+was sampled by its leader (*:S*), only the leader's event has samples.
 
 *--format folded* prints each distinct stack once, sorted, as flame graph tools
 read them: _comm_;_outermost_;...;_innermost_ _COUNT_. The count is of samples,

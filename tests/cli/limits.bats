@@ -269,7 +269,7 @@ sweep() {
 	mv rows whole.rows
 	[[ ! -e out ]] || mv out whole
 
-	for ((n = 1; n <= count; n += ${FAIL_ALLOC_STEP:-count / 20 + 1})); do
+	for ((n = 1; n <= ${FAIL_ALLOC_LAST:-count}; n += ${FAIL_ALLOC_STEP:-count / 20 + 1})); do
 		echo "$1: allocation $n of $count"
 		failing $n "$@" && status=0 || status=$?
 		if ((status)); then
@@ -294,17 +294,10 @@ sweep() {
 	sweep map --root "$packed"
 	sweep resolve --root "$packed" --inlines "$(address_of x86_64-6.12 demo_spin 15)"
 	sweep samples --root "$packed" --perf "$packed/perf/zstd.data"
+	FAIL_ALLOC_STEP=1 FAIL_ALLOC_LAST=60 sweep samples --root "$ROOT" --perf "$ROOT/perf/pipe.data"
+	sweep report --root "$ROOT" --perf "$ROOT/perf/bpf.data"
 	sweep annotate --root "$ROOT" --lines "$ROOT/dmesg.txt"
 	sweep diagnose --root "$ROOT"
 	sweep export gdb --root "$packed" --output-dir out demo
 	sweep snapshot --root "$ROOT" out
-}
-
-@test "an allocation that fails while a recording is opened is not overlooked" {
-	skip_under_sanitizers
-	[[ -e $BUILD/tests/support/.libs/fail-alloc.so ]] || skip "make check builds the shim"
-	for n in {35..60}; do
-		run failing "$n" samples --root "$ROOT" --perf "$ROOT/perf/pipe.data"
-		((status == 0 || status == 2))
-	done
 }

@@ -17,10 +17,9 @@ static void look_up_section(struct source_index *index, uint32_t section, uint64
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	static const struct log silent;
 	struct debug_search search = {
 		.root = EMPTY_ROOT,
-		.log = &silent,
+		.log = &fuzz_log,
 	};
 	AUTO(object_free) struct object *object = fuzz_object(data, size);
 	AUTO(source_index_free) struct source_index *index = NULL;

@@ -63,6 +63,8 @@ static void take_warning(void *data, const char *message)
 	fuzz_touch(message);
 }
 
+const struct log fuzz_log = { take_warning, NULL };
+
 struct kmodmap *fuzz_context(void)
 {
 	struct kmodmap *map = kmodmap_new();

@@ -4,6 +4,7 @@
 
 #include <assert.h>
 
+#include "base/log.h"
 #include "elf/object.h"
 #include "kmodmap.h"
 
@@ -24,6 +25,9 @@ struct fuzz_file fuzz_file(const uint8_t *data, size_t size);
 
 /* An ELF file on the heap, where ASan sees its ends. NULL if it is refused. */
 struct object *fuzz_object(const uint8_t *data, size_t size);
+
+/* Reads each warning, and drops it. */
+extern const struct log fuzz_log;
 
 /* A context for the root that "run" makes beside the target. */
 struct kmodmap *fuzz_context(void);

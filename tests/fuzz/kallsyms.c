@@ -7,12 +7,11 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	static const struct log silent;
 	const struct fuzz_file file = fuzz_file(data, size);
 	SCOPED(kallsyms_release) struct kallsyms table = {};
 	struct error error;
 
-	if (kallsyms_read(file.fd, file.path, &silent, &table, &error))
+	if (kallsyms_read(file.fd, file.path, &fuzz_log, &table, &error))
 		return 0;
 
 	AUTO(kmodmap_free) struct kmodmap *map = fuzz_context();

@@ -5,6 +5,8 @@ fuzzers = \
 	tests/fuzz/kallsyms \
 	tests/fuzz/lists \
 	tests/fuzz/module \
+	tests/fuzz/parse-perf \
+	tests/fuzz/parse-text \
 	tests/fuzz/perf \
 	tests/fuzz/trace
 EXTRA_PROGRAMS += $(fuzzers)
@@ -24,6 +26,10 @@ tests_fuzz_lists_LDADD = tests/fuzz/libharness.la
 tests_fuzz_lists_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_module_LDADD = tests/fuzz/libharness.la
 tests_fuzz_module_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_parse_perf_LDADD = tests/fuzz/libharness.la
+tests_fuzz_parse_perf_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_parse_text_LDADD = tests/fuzz/libharness.la
+tests_fuzz_parse_text_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_perf_LDADD = tests/fuzz/libharness.la
 tests_fuzz_perf_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_trace_LDADD = tests/fuzz/libharness.la

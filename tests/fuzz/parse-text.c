@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* One text through each parser of text alone, which is many times as fast as answering it. */
+#include "annotate/scanner.h"
+#include "harness.h"
+#include "input/kallsyms.h"
+#include "input/module-list.h"
+#include "input/query.h"
+
+static void read_as_kallsyms(struct fuzz_file file)
+{
+	SCOPED(kallsyms_release) struct kallsyms table = {};
+	struct error error;
+	uint64_t last = 1;
+
+	if (kallsyms_read(file.fd, file.path, &fuzz_log, &table, &error))
+		return;
+	array_for_each(symbol, &table.symbols) {
+		assert(symbol->address >= last && symbol->name[0]);
+		fuzz_touch(symbol->name);
+		fuzz_touch(symbol->owner);
+		last = symbol->address;
+	}
+}
+
+static void read_as_modules(struct fuzz_file file)
+{
+	SCOPED(arena_release) struct arena names = {};
+	SCOPED(array_release) module_list modules = {};
+	struct error error;
+
+	if (module_list_read(file.fd, file.path, &fuzz_log, &names, &modules, &error))
+		return;
+	array_for_each(module, &modules)
+		assert(module->name[0] && !strchr(module->name, '-'));
+}
+
+/* The line is copied so that ASan sees its ends. */
+static void scan_line(struct scanner *scanner, const struct line *line)
+{
+	AUTO(free) char *text = malloc(line->length + 1);
+	const char *done = text;
+	struct query query;
+	struct token token;
+
+	assert(text);
+	memcpy(text, line->text, line->length + 1);
+	if (query_parse(text, &query))
+		fuzz_touch(query.symbol);
+
+	scanner_start_line(scanner, text, line->length);
+	while (scanner_next(scanner, &token)) {
+		assert(!token.name || (done <= token.name && token.name <= token.name_end));
+		if (token.end) {
+			assert(done <= token.end && token.end <= text + line->length);
+			done = token.end;
+		}
+	}
+}
+
+static void read_as_trace_and_queries(struct fuzz_file file)
+{
+	AUTO(line_reader_free) struct line_reader *reader = NULL;
+	struct scanner scanner = {};
+	struct error error;
+	struct line line;
+
+	if (line_reader_new(file.fd, file.path, &reader))
+		abort();
+	while (line_reader_next(reader, &line, &error) > 0)
+		scan_line(&scanner, &line);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	read_as_kallsyms(fuzz_file(data, size));
+	read_as_modules(fuzz_file(data, size));
+	read_as_trace_and_queries(fuzz_file(data, size));
+	return 0;
+}
