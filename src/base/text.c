@@ -26,11 +26,15 @@ bool scan_hex(const char **text, uint64_t *value)
 	if (!hex_digits[(uint8_t)*at])
 		return false;
 
-	for (uint64_t digit; (digit = hex_digits[(uint8_t)*at]); at++) {
-		if (sum >> 60)
-			return false;
-		sum = sum << 4 | (digit - 1);
-	}
+	while (*at == '0')
+		at++;
+
+	const char *first = at;
+
+	for (uint64_t digit; (digit = hex_digits[(uint8_t)*at]); at++)
+		sum = 16 * sum + digit - 1;
+	if ((size_t)(at - first) > 2 * sizeof(sum))
+		return false;
 	*text = at;
 	*value = sum;
 	return true;

@@ -204,7 +204,7 @@ static bool parse_address(const char *text, struct query *query)
 	if (!scan_hex(&at, &query->value))
 		return scan_literal(&at, "[<") && scan_hex(&at, &query->value) &&
 		       scan_literal(&at, ">]") && is_end(at);
-	if (is_end(at) || parse_placement(at, query))
+	if (!*at || is_end(at) || parse_placement(at, query))
 		return true;
 
 	/* bcc's "ADDRESS [unknown]" */

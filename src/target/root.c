@@ -77,21 +77,28 @@ static int walk_rest(struct walk *walk)
 	return 0;
 }
 
-int root_resolve(const char *root, struct host_path *path, const char *format, ...)
+static size_t length_without_slash(const char *path)
 {
-	struct walk walk = { .done = path->text, .root_length = strlen(root) };
-	va_list args;
+	size_t length = strlen(path);
 
-	va_start(args, format);
-	int length = vsnprintf(walk.rest, sizeof(walk.rest), format, args);
-	va_end(args);
-	if (length < 0 || length >= PATH_MAX || walk.root_length >= PATH_MAX)
+	while (length && path[length - 1] == '/')
+		length--;
+	return length;
+}
+
+/* Goes on from @start, which is the root or was resolved inside it. */
+static int resolve_from(const char *root, const char *start, const char *rest,
+			struct host_path *path)
+{
+	struct walk walk = { .done = path->text, .root_length = length_without_slash(root) };
+	size_t length = length_without_slash(start);
+
+	if (length >= PATH_MAX || strlen(rest) >= PATH_MAX)
 		return -ENAMETOOLONG;
 
-	while (walk.root_length && root[walk.root_length - 1] == '/')
-		walk.root_length--;
-	memcpy(walk.done, root, walk.root_length);
-	cut_to(&walk, walk.root_length);
+	memcpy(walk.done, start, length);
+	memcpy(walk.rest, rest, strlen(rest) + 1);
+	cut_to(&walk, length);
 
 	int err = walk_rest(&walk);
 
@@ -100,26 +107,58 @@ int root_resolve(const char *root, struct host_path *path, const char *format, .
 	return err;
 }
 
-int root_read(const char *root, struct buffer *contents, const char *format, ...)
+__attribute__((format(printf, 3, 0))) static int
+resolve_formatted(const char *root, struct host_path *path, const char *format, va_list args)
 {
 	char inside[PATH_MAX];
-	struct host_path path;
-	struct error ignored;
+	int length = vsnprintf(inside, sizeof(inside), format, args);
+
+	if (length < 0 || length >= PATH_MAX)
+		return -ENAMETOOLONG;
+	return resolve_from(root, root, inside, path);
+}
+
+int root_resolve(const char *root, struct host_path *path, const char *format, ...)
+{
 	va_list args;
 
 	va_start(args, format);
-	int length = vsnprintf(inside, sizeof(inside), format, args);
+	int err = resolve_formatted(root, path, format, args);
 	va_end(args);
+	return err;
+}
 
-	buffer_clear(contents);
-	if (length < 0 || length >= PATH_MAX || root_resolve(root, &path, "%s", inside))
-		return 0;
-
-	int err = file_read(path.text, LIMIT_SMALL_FILE, contents, &ignored);
+static int read_or_nothing(const struct host_path *path, struct buffer *contents)
+{
+	struct error ignored;
+	int err = file_read(path->text, LIMIT_SMALL_FILE, contents, &ignored);
 
 	if (err)
 		buffer_clear(contents);
 	return err == -ENOMEM ? err : 0;
+}
+
+int root_read(const char *root, struct buffer *contents, const char *format, ...)
+{
+	struct host_path path;
+	va_list args;
+
+	va_start(args, format);
+	int err = resolve_formatted(root, &path, format, args);
+	va_end(args);
+
+	buffer_clear(contents);
+	return err ? 0 : read_or_nothing(&path, contents);
+}
+
+int root_read_in(const char *root, const struct host_path *directory, const char *name,
+		 struct buffer *contents)
+{
+	struct host_path path;
+	int err = resolve_from(root, directory->text, name, &path);
+
+	buffer_clear(contents);
+	return err ? 0 : read_or_nothing(&path, contents);
 }
 
 int list_directory(const char *path, struct arena *arena, string_array *names)

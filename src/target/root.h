@@ -26,5 +26,9 @@ int root_resolve(const char *root, struct host_path *path, const char *format, .
  */
 int root_read(const char *root, struct buffer *contents, const char *format, ...) PRINTF_LIKE(3);
 
+/* The same for a file in a @directory that root_resolve() found, without finding that again. */
+int root_read_in(const char *root, const struct host_path *directory, const char *name,
+		 struct buffer *contents);
+
 /* The names in a directory, sorted, without "." and "..". They live in @arena. */
 int list_directory(const char *path, struct arena *arena, string_array *names);

@@ -33,7 +33,7 @@ int sysfs_read_sections(const char *root, const char *module, struct arena *aren
 	for (size_t i = 0; !err && i < names.count; i++) {
 		struct sysfs_section section = { .name = names.items[i] };
 
-		err = root_read(root, &text, "sys/module/%s/sections/%s", module, section.name);
+		err = root_read_in(root, &path, section.name, &text);
 		if (!err && parse_address(&text, &section.address) && section.address)
 			err = array_push(sections, section);
 	}

@@ -38,6 +38,25 @@ TEST(stays_inside)
 	assert_int_equal(root_resolve("root", &path, "escape"), -ENOENT);
 }
 
+TEST(stays_inside_when_going_on_from_a_directory)
+{
+	SCOPED(buffer_release) struct buffer text = {};
+	struct host_path directory;
+
+	put_text("file", "outer");
+	put_text("root/file", "inner");
+	put_link("root/folder/up", "../../file");
+	put_link("root/folder/absolute", "/file");
+	assert_int_equal(root_resolve("root/", &directory, "folder"), 0);
+
+	assert_int_equal(root_read_in("root/", &directory, "up", &text), 0);
+	assert_string_equal(text.data, "inner");
+	assert_int_equal(root_read_in("root/", &directory, "absolute", &text), 0);
+	assert_string_equal(text.data, "inner");
+	assert_int_equal(root_read_in("root/", &directory, "absent", &text), 0);
+	assert_int_equal(text.length, 0);
+}
+
 TEST(reports_what_leads_nowhere)
 {
 	struct host_path path;
@@ -71,6 +90,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		scratch_test(follows_links),
 		scratch_test(stays_inside),
+		scratch_test(stays_inside_when_going_on_from_a_directory),
 		scratch_test(reports_what_leads_nowhere),
 		scratch_test(lists_names_in_order),
 	};
