@@ -7,14 +7,9 @@
 /* How far from its base a module is taken to reach when its size is missing or absurd. */
 #define LARGEST_MODULE ((uint64_t)256 << 20)
 
-static const struct claim *claim_at(const struct machine *machine, uint64_t address)
-{
-	return (const struct claim *)space_find(&machine->space, address);
-}
-
 static bool in_section(const struct machine *machine, uint64_t address)
 {
-	const struct claim *claim = claim_at(machine, address);
+	const struct claim *claim = machine_claim_at(machine, address);
 
 	return claim && claim->kind == CLAIM_SECTION;
 }
@@ -55,28 +50,42 @@ static int enter_by_sysfs(struct machine *machine, uint64_t address)
 	return module_enter(machine, nearest.module);
 }
 
+/* The base of a module does not lead to its scattered regions, or it may have no base at all. */
+static int enter_by_other_signs(struct machine *machine, uint64_t address)
+{
+	int err = machine_find_all_modules(machine) ?: enter_by_sysfs(machine, address);
+
+	if (!err && !machine_claim_at(machine, address))
+		err = enter_by_base(machine, address, false);
+	return err ?: enter_by_recorded_text(machine, address);
+}
+
 /* Enters whatever may own @address, the cheapest first. */
 static int enter_candidates(struct machine *machine, uint64_t address, struct error *error)
 {
-	int err = in_section(machine, address) ? 0 : enter_by_base(machine, address, true);
+	int err = enter_by_base(machine, address, true);
+	const struct claim *claim = machine_claim_at(machine, address);
 
+	if (err || (claim && claim->kind == CLAIM_SECTION && claim->range.rank == RANK_KNOWN))
+		return err;
+	err = recording_enter_all_code(machine, error);
 	if (err || in_section(machine, address))
 		return err;
-	err = recording_enter_all_code(machine, error) ?: machine_read_image(machine, error);
-
-	const struct claim *claim = claim_at(machine, address);
-
-	if (err || (claim && (claim->kind != CLAIM_SYMBOLS || !claim->module)))
+	err = machine_read_image(machine, error);
+	if (err)
 		return err;
-	if (claim)
-		err = module_enter(machine, claim->module);
+
+	claim = machine_claim_at(machine, address);
+	if (!claim)
+		return enter_by_other_signs(machine, address);
+	if (claim->kind != CLAIM_SYMBOLS || !claim->module)
+		return 0;
+
+	/* kallsyms names the module, and its file says more. */
+	err = module_enter(machine, claim->module);
 	if (err || in_section(machine, address))
 		return err;
-
-	err = machine_find_all_modules(machine) ?: enter_by_sysfs(machine, address);
-	if (!err && !claim_at(machine, address))
-		err = enter_by_base(machine, address, false);
-	return err ?: enter_by_recorded_text(machine, address);
+	return enter_by_other_signs(machine, address);
 }
 
 /* A lone .text is no sysfs, but what a snapshot keeps of an s390 recording. */
@@ -191,41 +200,45 @@ static struct spot in_symbols(const struct machine *machine, const struct claim 
 	return spot;
 }
 
-static struct spot in_generated_code(const struct machine *machine, const struct claim *claim,
-				     uint64_t address)
+static bool is_late_code(const struct module *module, uint64_t address)
 {
-	struct spot spot = spot_without_answer(KMODMAP_STATUS_OK, NULL);
-
-	spot.answer.module = claim->owner;
-	if (generated_has_rival(&machine->generated, claim, address)) {
-		spot.answer.status = KMODMAP_STATUS_AMBIGUOUS;
-		spot.answer.reason =
-			"several programs held this address in turn; `kmodmap samples` "
-			"gives each sample its own";
-		return spot;
-	}
-	spot.code = true;
-	spot.answer.symbol = claim->name;
-	spot.answer.offset = address - claim->range.start;
-	spot.answer.size = claim->range.end - claim->range.start;
-	spot.answer.basis = claim->basis;
-	return spot;
+	return module && module->origin == ORIGIN_LATE && module_has_layout(module) &&
+	       address - module->base < module->layout.region_size[KMODMAP_REGION_TEXT];
 }
 
-/* A module that came after the recording began cannot be there yet while generated code is. */
-static const struct claim *owner_now(const struct machine *machine, uint64_t address)
+static int in_generated_code(struct machine *machine, const struct claim *claim, uint64_t address,
+			     struct spot *spot)
 {
-	const struct claim *claim = claim_at(machine, address);
+	struct module *below;
 
-	if (!claim || !claim->module || claim->module->origin != ORIGIN_LATE)
-		return claim;
-	return generated_code_at(&machine->generated, address) ?: claim;
+	if (machine_module_below(machine, address, &below))
+		return -ENOMEM;
+
+	if (generated_has_rival(&machine->generated, claim, address)) {
+		*spot = spot_without_answer(KMODMAP_STATUS_AMBIGUOUS,
+					    "several programs held this address in turn; "
+					    "`kmodmap samples` gives each sample its own");
+	} else if (machine->generated.timeless && is_late_code(below, address)) {
+		*spot = spot_without_answer(KMODMAP_STATUS_AMBIGUOUS,
+					    "a program held this address, and then a module; "
+					    "`kmodmap samples` gives each sample its own");
+		return 0;
+	} else {
+		*spot = spot_without_answer(KMODMAP_STATUS_OK, NULL);
+		spot->code = true;
+		spot->answer.symbol = claim->name;
+		spot->answer.offset = address - claim->range.start;
+		spot->answer.size = claim->range.end - claim->range.start;
+		spot->answer.basis = claim->basis;
+	}
+	spot->answer.module = claim->owner;
+	return 0;
 }
 
 static int describe(struct machine *machine, uint64_t address, struct spot *spot,
 		    struct error *error)
 {
-	const struct claim *claim = owner_now(machine, address);
+	const struct claim *claim = machine_claim_at(machine, address);
 
 	if (!claim || (claim->kind == CLAIM_SYMBOLS && is_overruled(machine, claim)))
 		return explain_miss(machine, address, spot);
@@ -238,8 +251,7 @@ static int describe(struct machine *machine, uint64_t address, struct spot *spot
 		*spot = in_symbols(machine, claim, address);
 		break;
 	case CLAIM_GENERATED:
-		*spot = in_generated_code(machine, claim, address);
-		break;
+		return in_generated_code(machine, claim, address, spot);
 	case CLAIM_IMAGE:
 		*spot = spot_without_answer(
 			KMODMAP_STATUS_NO_FILE,
@@ -253,9 +265,9 @@ static int describe(struct machine *machine, uint64_t address, struct spot *spot
 
 static int find(struct machine *machine, uint64_t address, struct spot *spot, struct error *error)
 {
-	int err = enter_candidates(machine, address, error) ?:
-							      describe(machine, address, spot, error);
+	int err = enter_candidates(machine, address, error);
 
+	err = err ?: describe(machine, address, spot, error);
 	spot->answer.address = address;
 	return err;
 }

@@ -65,6 +65,7 @@ static int add_code(struct machine *machine, const struct perf_code *announced)
 	const struct claim claim = {
 		.range.start = announced->start,
 		.range.end = add_saturating(announced->start, announced->length),
+		.range.rank = RANK_KNOWN,
 		.kind = CLAIM_GENERATED,
 		.owner = owner_of(announced),
 		.basis = KMODMAP_BASIS_OBSERVED,
@@ -74,8 +75,9 @@ static int add_code(struct machine *machine, const struct perf_code *announced)
 	if (!code || !claim.name)
 		return -ENOMEM;
 	*code = (struct generated_code){ claim, generated->announcements, STILL_ALIVE };
-	return array_push(&generated->code, code) ?:
-						    space_insert(&machine->space, &code->claim.range);
+	if (array_push(&generated->code, code))
+		return -ENOMEM;
+	return space_insert(&machine->space, &code->claim.range);
 }
 
 int generated_announce(struct machine *machine, const struct perf_code *announced)
@@ -120,20 +122,6 @@ int generated_watch(struct generated *generated, const struct code_watcher *watc
 		err = watcher->hear(watcher->data, &code);
 	}
 	return err;
-}
-
-const struct claim *generated_code_at(const struct generated *generated, uint64_t address)
-{
-	const struct claim *found = NULL;
-
-	for (size_t i = 0; !generated->timeless && i < generated->code.count; i++) {
-		const struct claim *claim = &generated->code.items[i]->claim;
-
-		if (claim->range.start <= address && address < claim->range.end &&
-		    (!found || claim->range.start > found->range.start))
-			found = claim;
-	}
-	return found;
 }
 
 bool generated_has_rival(const struct generated *generated, const struct claim *claim,

@@ -33,9 +33,6 @@ int generated_forget(struct machine *machine);
 /* Tells @watcher of the code that exists, and then of each announcement. NULL ends that. */
 int generated_watch(struct generated *generated, const struct code_watcher *watcher);
 
-/* Unless timeless: the code that holds @address now, whatever else claims it; or NULL. */
-const struct claim *generated_code_at(const struct generated *generated, uint64_t address);
-
 /* If timeless: whether other code held @address at another time than @claim did. */
 bool generated_has_rival(const struct generated *generated, const struct claim *claim,
 			 uint64_t address);

@@ -226,7 +226,7 @@ static int claim_recorded_extent(struct machine *machine)
 	*claim = (struct claim){ .kind = CLAIM_IMAGE, .owner = KERNEL_IMAGE_NAME };
 	claim->range.start = recorded->start;
 	claim->range.end = add_saturating(recorded->start, recorded->length);
-	claim->range.guessed = true;
+	claim->range.rank = RANK_GUESSED;
 	return space_insert(&machine->space, &claim->range);
 }
 

@@ -145,7 +145,7 @@ static int claim_allocation(struct machine *machine, struct claim *claim, size_t
 	uint64_t next_base;
 
 	claim->range.start = last->address;
-	claim->range.guessed = true;
+	claim->range.rank = RANK_GUESSED;
 	if (machine_base_above(machine, last->address, &next_base))
 		return -ENOMEM;
 

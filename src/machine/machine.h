@@ -21,6 +21,13 @@
 		 (text "; name them with --proc-modules, --kallsyms or --load") : \
 		 (text "; name them with --proc-modules, --kallsyms, --perf or --load"))
 
+/* Which of two claims to an address wins. */
+enum rank {
+	RANK_GUESSED, /* the end comes from a rule, not from a size */
+	RANK_LATE, /* a module that the recording lacks, so it is not there before what that has */
+	RANK_KNOWN,
+};
+
 /* What owns a range of the address space. */
 struct claim {
 	struct range range; /* first, so that a range is its claim */
@@ -123,6 +130,12 @@ struct machine {
 int machine_open(const struct settings *settings, struct machine **ret, struct error *error);
 void machine_free(struct machine *machine);
 DEFINE_AUTO(struct machine *, machine_free)
+
+/* Among what has been entered in the address space so far; or NULL. */
+static inline const struct claim *machine_claim_at(const struct machine *machine, uint64_t address)
+{
+	return (const struct claim *)space_find(&machine->space, address);
+}
 
 /* The module of that name, with underscores, or NULL. */
 struct module *machine_find_module(const struct machine *machine, const char *name);

@@ -28,6 +28,13 @@ static uint64_t end_of(const struct module *module, const struct placement *plac
 	return from_base && place->basis != KMODMAP_BASIS_OBSERVED ? MIN(end, next_base) : end;
 }
 
+static enum rank rank_of(const struct machine *machine, const struct module *module)
+{
+	bool unrecorded = module->origin == ORIGIN_LATE || module->origin == ORIGIN_SIGHTING;
+
+	return machine->recording && unrecorded ? RANK_LATE : RANK_KNOWN;
+}
+
 static int list_claims(struct machine *machine, struct module *module)
 {
 	uint64_t next_base = UINT64_MAX;
@@ -38,8 +45,9 @@ static int list_claims(struct machine *machine, struct module *module)
 	for (uint32_t i = 1; i < module->object->section_count; i++) {
 		const struct placement *place = &module->layout.sections[i];
 		struct claim claim = {
-			.range = { .start = place->address,
-				   .end = end_of(module, place, next_base) },
+			.range.start = place->address,
+			.range.end = end_of(module, place, next_base),
+			.range.rank = rank_of(machine, module),
 			.kind = CLAIM_SECTION,
 			.owner = module->name,
 			.module = module,

@@ -7,8 +7,8 @@
 
 static bool beats(const struct range *a, const struct range *b)
 {
-	if (a->guessed != b->guessed)
-		return b->guessed;
+	if (a->rank != b->rank)
+		return a->rank > b->rank;
 	if (a->start != b->start)
 		return a->start > b->start;
 	if (a->end != b->end)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /*
  * An address space: ranges go in, in any order and overlapping or not, and each address has one
- * owner. Where ranges overlap, a known extent beats a guessed one, and then the higher start wins.
+ * owner. Where ranges overlap, the higher rank wins, and then the higher start.
  */
 #pragma once
 
@@ -14,7 +14,7 @@
 struct range {
 	uint64_t start;
 	uint64_t end; /* exclusive */
-	bool guessed; /* the end comes from a rule, not from a size */
+	unsigned int rank;
 	bool covered; /* the space's own: another range hides some of it */
 	uint64_t serial; /* the space's own: of two equal ranges the later wins */
 };

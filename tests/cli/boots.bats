@@ -111,6 +111,28 @@ other_boot() {
 	has "$stderr" "gone was unloaded"
 }
 
+@test "an address that a program held before a late module has no answer without a time" {
+	new_recording perf.data "$OLD_RELEASE" 'module [demo] ffffffffc0460000 5000' "sample $OLD_SPIN" \
+		'bpf bpf_prog_a ffffffffc046e002 8' "sample $LATE" \
+		'unload bpf_prog_a ffffffffc046e002 8' "sample $LATE"
+	ask 1 resolve status --root "$OLD" --perf perf.data $LATE ffffffff8197777e $LATE
+	rows ambiguous ok ambiguous
+	ask 0 samples symbol --root "$OLD" --perf perf.data
+	rows demo_spin bpf_prog_a demo_late_burn
+}
+
+@test "a module that only kallsyms knows takes no address from a recorded one" {
+	new_module files/gone.ko 'section .text code 20' 'function f 0 20'
+	new_module files/next.ko 'section .text code 10' 'function g 0 10' \
+		'section .noinstr.text code 2000' 'function h 0 2000'
+	new_root root 6.12.0
+	printf 'ffffffffc00000%s\t[next]\n' '00 t g' '10 t h' >root/proc/kallsyms
+	new_recording perf.data 6.12.0 'module [gone] ffffffffc0000000 1000'
+	ask 0 resolve symbol --root root --perf perf.data --module-dir files ffffffffc0001800 \
+		ffffffffc0000014
+	rows h f
+}
+
 @test "a kernel at the same address as the running one is not taken for it" {
 	grep -m 1 '^f.* _text$' /proc/kallsyms >kallsyms || skip "the running kernel shows no _text"
 	printf 'ffffffffc0000000 t f\t[made_up]\n' >>kallsyms

@@ -36,11 +36,11 @@ static void a_program_splits_a_trampoline_in_either_order(void **state)
 	}
 }
 
-static void a_known_size_beats_a_guessed_one(void **state)
+static void rank_counts_before_the_start(void **state)
 {
 	SCOPED(space_release) struct space space = {};
-	struct range known = { .start = 0x1000, .end = 0x1800 };
-	struct range guessed = { .start = 0x1400, .end = 0x3000, .guessed = true };
+	struct range known = { .start = 0x1000, .end = 0x1800, .rank = 1 };
+	struct range guessed = { .start = 0x1400, .end = 0x3000 };
 
 	(void)state;
 	assert_int_equal(space_insert(&space, &known), 0);
@@ -65,7 +65,7 @@ static const struct range *model_find(const struct model *model, uint64_t addres
 
 	for (size_t i = 0; i < RANGES; i++) {
 		const struct range *range = &model->ranges[i];
-		uint64_t score = (uint64_t)!range->guessed << 48 | range->start << 40 |
+		uint64_t score = (uint64_t)range->rank << 48 | range->start << 40 |
 				 (255 - range->end) << 32 | (uint64_t)model->inserted[i];
 
 		if (model->inserted[i] && range->start <= address && address < range->end &&
@@ -100,7 +100,7 @@ static void random_operations_agree_with_a_plain_model(void **state)
 			range->start = next_random(&seed, 16) * 4;
 			range->end = range->start + next_random(&seed, 8) * 4 +
 				     next_random(&seed, 2);
-			range->guessed = next_random(&seed, 4) == 0;
+			range->rank = (unsigned int)next_random(&seed, 3);
 			assert_int_equal(space_insert(&space, range), 0);
 		}
 		model.inserted[i] = model.inserted[i] ? 0 : step;
@@ -116,7 +116,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_program_splits_a_trampoline_in_either_order),
-		cmocka_unit_test(a_known_size_beats_a_guessed_one),
+		cmocka_unit_test(rank_counts_before_the_start),
 		cmocka_unit_test(random_operations_agree_with_a_plain_model),
 	};
 
