@@ -54,7 +54,7 @@ static int adopt(struct machine *machine, struct module *module, struct object *
 }
 
 /* The recording's ID wins. If sysfs shows another, the module was replaced since. */
-static int read_build_id(struct machine *machine, struct module *module)
+int module_read_build_id(struct machine *machine, struct module *module)
 {
 	struct build_id shown = {};
 
@@ -65,7 +65,7 @@ static int read_build_id(struct machine *machine, struct module *module)
 
 	if (!module->build_id.size)
 		module->build_id = shown;
-	module->replaced = build_id_conflicts(&module->build_id, &shown);
+	module->replaced |= build_id_conflicts(&module->build_id, &shown);
 	return err;
 }
 
@@ -149,8 +149,10 @@ int modules_open(struct machine *machine, struct module *const *modules, size_t 
 	for (size_t i = 0; !err && i < count; i++) {
 		module_array *group = modules[i]->object ? &given : &sought;
 
-		if (modules[i]->stage == STAGE_NAMED)
-			err = read_build_id(machine, modules[i]) ?: array_push(group, modules[i]);
+		if (modules[i]->stage != STAGE_NAMED)
+			continue;
+		err = module_read_build_id(machine, modules[i]);
+		err = err ?: array_push(group, modules[i]);
 	}
 	array_for_each(module, &given)
 		if (!err && (*module)->stage == STAGE_NAMED)

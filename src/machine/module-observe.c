@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* The true addresses of a module's sections, as far as the kernel shows them. */
+#include <inttypes.h>
+
 #include "machine/machine.h"
 
 int module_read_sysfs(struct machine *machine, struct module *module)
@@ -45,12 +47,14 @@ static int observe_sysfs(struct machine *machine, struct module *module)
 
 	for (uint32_t i = 1; i < object->section_count; i++) {
 		const char *name = object->sections[i].name;
-		const struct sysfs_section *shown = find_shown(module, name) ?:
-							    find_renamed(module, name);
+		const struct sysfs_section *shown = find_shown(module, name);
 
-		if (shown)
-			in_file[shown - module->sysfs.items] = true;
-		if (shown && (object->sections[i].flags & SHF_ALLOC))
+		if (!shown)
+			shown = find_renamed(module, name);
+		if (!shown)
+			continue;
+		in_file[shown - module->sysfs.items] = true;
+		if (object->sections[i].flags & SHF_ALLOC)
 			module->observed[i] = shown->address;
 	}
 	for (size_t i = 0; i < module->sysfs.count; i++)
@@ -128,21 +132,93 @@ static int observe_kallsyms(struct machine *machine, struct module *module)
 	return 0;
 }
 
+static bool code_starts_at_base(const struct module *module)
+{
+	uint64_t lowest = UINT64_MAX;
+
+	for (uint32_t i = 1; i < module->object->section_count; i++) {
+		const struct object_section *section = &module->object->sections[i];
+
+		if (module->observed[i] && (section->flags & SHF_EXECINSTR) &&
+		    !starts_with(section->name, ".init"))
+			lowest = MIN(lowest, module->observed[i]);
+	}
+	return lowest - module->base < SMALLEST_PAGE;
+}
+
+/* Sets the base that the observed addresses imply by themselves, or 0. */
+static int find_observed_base(struct machine *machine, const struct module *module, uint64_t *base)
+{
+	SCOPED(layout_release) struct layout layout = {};
+	struct layout_request request = module_request(machine, module);
+	struct error ignored; /* a bad file is told of when it is placed */
+
+	*base = 0;
+	request.base = 0;
+
+	int err = layout_compute(module_loader(machine, module), &request, &layout, &ignored);
+
+	if (err || layout.contradicted)
+		return err == -ENOMEM ? err : 0;
+
+	for (uint32_t i = 1; i < module->object->section_count; i++) {
+		const struct placement *place = &layout.sections[i];
+
+		if (place->basis == KMODMAP_BASIS_OBSERVED && place->size &&
+		    place->region == KMODMAP_REGION_TEXT)
+			*base = place->address - place->offset;
+	}
+	return 0;
+}
+
+/* A sosreport copies its files one by one, and a module may be reloaded in between. */
+static int check_for_reload(struct machine *machine, struct module *module)
+{
+	uint64_t base;
+
+	if (!module->base || module->base % SMALLEST_PAGE || module->base_may_be_text ||
+	    code_starts_at_base(module))
+		return 0;
+	if (find_observed_base(machine, module, &base))
+		return -ENOMEM;
+	if (!base || base == module->base || base % SMALLEST_PAGE)
+		return 0;
+
+	free(TAKE(module->observed));
+	module->replaced = true;
+	module->suspicion = arena_printf(&machine->arena,
+					 "%s has it at %#" PRIx64 ", not at %#" PRIx64
+					 ", so it was reloaded; save the inputs again",
+					 module->sysfs.count ? "sysfs" : "kallsyms", base,
+					 module->base);
+	return module->suspicion ? 0 : -ENOMEM;
+}
+
+int module_read_addresses(struct machine *machine, struct module *module)
+{
+	int err = module_read_sysfs(machine, module);
+
+	return err || module->sysfs.count ? err : machine_read_symbols(machine);
+}
+
 int module_observe(struct machine *machine, struct module *module)
 {
 	if (module->origin == ORIGIN_UNLOADED || module->replaced)
 		return 0;
 
-	int err = module_read_sysfs(machine, module);
+	int err = module_read_addresses(machine, module);
 
-	if (!err && !module->sysfs.count)
-		err = machine_read_symbols(machine);
 	if (err || (!module->sysfs.count && !module->kallsyms.count))
 		return err;
 
 	module->observed = calloc(module->object->section_count, sizeof(*module->observed));
 	if (!module->observed)
 		return -ENOMEM;
-	return module->sysfs.count ? observe_sysfs(machine, module) :
-				     observe_kallsyms(machine, module);
+	if (module->sysfs.count)
+		err = observe_sysfs(machine, module);
+	else
+		err = observe_kallsyms(machine, module);
+	if (err || module->status != KMODMAP_STATUS_OK)
+		return err;
+	return check_for_reload(machine, module);
 }

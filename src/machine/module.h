@@ -67,7 +67,7 @@ struct module {
 	sysfs_sections sysfs;
 	bool sysfs_read;
 	ARRAY(const struct kallsym *) kallsyms; /* filled by machine_read_symbols() */
-	bool replaced; /* sysfs and kallsyms show a build that was loaded after the recording */
+	bool replaced; /* sysfs and kallsyms show another load of it, and are not used */
 
 	/* Its file. */
 	enum kmodmap_status status; /* NO_FILE until it is opened; then that, OK or WRONG_FILE */
@@ -105,8 +105,14 @@ int module_reject(struct machine *machine, struct module *module, enum kmodmap_s
 int module_suspect(struct machine *machine, struct module *module, const char *format, ...)
 	PRINTF_LIKE(3);
 
+/* Sets module->build_id from sysfs, unless it is known. */
+int module_read_build_id(struct machine *machine, struct module *module);
+
 /* Reads sysfs into module->sysfs, if it is of this boot. */
 int module_read_sysfs(struct machine *machine, struct module *module);
+
+/* The same, and kallsyms if sysfs shows nothing. */
+int module_read_addresses(struct machine *machine, struct module *module);
 
 /* Sets module->observed from sysfs or else kallsyms; rejects a file that they contradict. */
 int module_observe(struct machine *machine, struct module *module);

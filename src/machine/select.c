@@ -13,21 +13,49 @@ static bool names_a_file(const char *name)
 	       (strchr(name, '.') && access(name, F_OK) == 0);
 }
 
-/* A file stands for the loaded module of its name only if nothing speaks against that. */
-static int is_loaded_as(struct machine *machine, struct module *loaded, const struct object *object)
+/* Returns 1 unless a build ID says that @object is not the loaded module, and 0 if so. */
+static int may_be_loaded(struct machine *machine, struct module *loaded,
+			 const struct object *object)
 {
-	if (!loaded || loaded->origin == ORIGIN_UNLOADED)
-		return false;
-
-	int err = modules_open(machine, &loaded, 1);
-
-	if (err)
-		return err;
+	if (module_read_build_id(machine, loaded))
+		return -ENOMEM;
 	if (loaded->build_id.size)
 		return build_id_matches(&loaded->build_id, &object->build_id);
-	if (loaded->object)
-		return !build_id_conflicts(&loaded->object->build_id, &object->build_id);
-	return true;
+
+	/* Where the kernel shows no ID, the installed file has the likeliest one. */
+	if (modules_open(machine, &loaded, 1))
+		return -ENOMEM;
+	return !loaded->object || !build_id_conflicts(&loaded->object->build_id, &object->build_id);
+}
+
+/* Gives the @module of a named file what is known of the loaded one of its name, if it is that. */
+static int take_place_of_loaded(struct machine *machine, struct module *module)
+{
+	struct module *loaded = machine_find_module(machine, module->name);
+
+	if (!loaded || loaded->origin == ORIGIN_UNLOADED)
+		return 0;
+
+	int same = may_be_loaded(machine, loaded, module->object);
+
+	if (!same)
+		log_warning(machine->log,
+			    "%s is not the build of %s that is loaded, so it has no addresses",
+			    module->object->path, module->name);
+	if (same <= 0)
+		return same;
+
+	int err = module_read_addresses(machine, loaded);
+
+	module->origin = loaded->origin;
+	module->life = loaded->life;
+	module->base = loaded->base;
+	module->size = loaded->size;
+	module->base_may_be_text = loaded->base_may_be_text;
+	module->build_id = loaded->build_id;
+	array_for_each(symbol, &loaded->kallsyms)
+		err = err ?: array_push(&module->kallsyms, *symbol);
+	return err;
 }
 
 static int select_file(struct machine *machine, const char *path, struct module **ret)
@@ -45,26 +73,7 @@ static int select_file(struct machine *machine, const char *path, struct module 
 		return err;
 	if (err)
 		return module_reject(machine, module, KMODMAP_STATUS_NO_FILE, "%s", cause.message);
-
-	struct module *loaded = machine_find_module(machine, module->name);
-	int same = is_loaded_as(machine, loaded, module->object);
-
-	if (same > 0) {
-		module->origin = loaded->origin;
-		module->life = loaded->life;
-		module->base = loaded->base;
-		module->size = loaded->size;
-		module->base_may_be_text = loaded->base_may_be_text;
-		module->build_id = loaded->build_id;
-		array_for_each(symbol, &loaded->kallsyms)
-			if (array_push(&module->kallsyms, *symbol))
-				return -ENOMEM;
-	} else if (!same && loaded && loaded->origin != ORIGIN_UNLOADED) {
-		log_warning(machine->log,
-			    "%s is not the build of %s that is loaded, so it has no addresses",
-			    path, module->name);
-	}
-	return MIN(same, 0);
+	return take_place_of_loaded(machine, module);
 }
 
 static int select_one(struct machine *machine, const char *name, module_array *chosen,
@@ -106,12 +115,13 @@ static int select_all(struct machine *machine, module_array *chosen, struct erro
 int machine_select(struct machine *machine, const char *const *names, module_array *chosen,
 		   struct error *error)
 {
+	bool all = !names || !names[0];
 	int err = machine_find_all_modules(machine);
 	int failures = 0;
 
-	if (!err && !(names && names[0]))
+	if (!err && all)
 		err = select_all(machine, chosen, error);
-	for (size_t i = 0; !err && names && names[i]; i++)
+	for (size_t i = 0; !err && !all && names[i]; i++)
 		err = select_one(machine, names[i], chosen, error);
 	err = err ?: modules_place(machine, chosen->items, chosen->count);
 	if (err)
@@ -119,7 +129,7 @@ int machine_select(struct machine *machine, const char *const *names, module_arr
 
 	array_for_each(entry, chosen) {
 		struct module *module = *entry;
-		bool named = (names && names[0]) || module->origin == ORIGIN_LOAD;
+		bool named = !all || module->origin == ORIGIN_LOAD;
 
 		module_complain(machine, module);
 		failures += named && module->status != KMODMAP_STATUS_OK;

@@ -102,6 +102,28 @@ other_boot() {
 	rows "wrong-file -" "wrong-file -"
 }
 
+@test "sysfs that was copied after two modules changed places names no sample" {
+	copy_root x86_64-6.1 root lib boot proc sys
+	for file in root/sys/module/demo/sections/{.[a-z]*,_*}; do
+		printf '%#x\n' $(($(<"$file") + 0xe000)) >"$file"
+	done
+	for file in root/sys/module/demo_late/sections/{.[a-z]*,_*}; do
+		printf '%#x\n' $(($(<"$file") - 0xe000)) >"$file"
+	done
+	ask 0 resolve module,symbol,basis --root root --perf "$OLD/perf/spin.data" "$OLD_SPIN" $LATE
+	rows "demo demo_spin assumed" "demo_late demo_late_burn assumed"
+	has "$stderr" "sysfs has it at 0xffffffffc046e000, not at 0xffffffffc0460000"
+}
+
+@test "kallsyms that was copied after a module moved by a page is not believed" {
+	new_module files/m.ko 'section .text code 2000' 'function f 0 1000' 'function g 1000 1000'
+	new_root root 6.12.0 'm 16384 0 - Live 0xffffffffc0001000'
+	printf 'ffffffffc000%s\t[m]\n' '0000 t f' '1000 t g' >root/proc/kallsyms
+	ask 0 resolve symbol,basis --root root --module-dir files ffffffffc0001004
+	rows "f assumed"
+	has "$stderr" reloaded
+}
+
 @test "a module that took the place of a recorded one is assumed" {
 	new_module files/gone.ko 'section .text code 10' 'function f 0 10'
 	new_recording perf.data "$OLD_RELEASE" 'module [demo] ffffffffc0460000 5000' \

@@ -234,6 +234,15 @@ new_kernel() {
 	rows "start_kernel 0x4"
 }
 
+@test "a named file is compared with the build ID in sysfs, not with the installed file" {
+	strace -o /dev/null true || skip "strace cannot run here"
+	cp "$OLD_FILES/demo.ko" named.ko
+	ASAN_OPTIONS=detect_leaks=0 strace -f -o trace -e trace=open,openat \
+		"$KMODMAP" map --root "$OLD" named.ko >table
+	grep -q 0xffffffffc04602d0 table
+	same "$(grep -o '[a-z_-]*\.ko[.a-z]*' trace)" named.ko
+}
+
 @test "one address opens one module file, once" {
 	strace -o /dev/null true || skip "strace cannot run here"
 	bare_root arm64-6.12 bare
