@@ -5,7 +5,6 @@
 #include <zlib.h>
 
 #include "base/text.h"
-#include "compress/decompress.h"
 
 bool hunt_mark_seen(struct hunt *hunt, const char *path)
 {
@@ -68,11 +67,6 @@ static int check_pairing(const struct hunt *hunt, const struct object *file, str
 	return 0;
 }
 
-static bool has_debug_data(const struct hunt *hunt, const struct object *file)
-{
-	return hunt->for_shared_file || object_has_dwarf(file);
-}
-
 void hunt_try(struct hunt *hunt, const char *path)
 {
 	AUTO(object_free) struct object *file = NULL;
@@ -83,7 +77,7 @@ void hunt_try(struct hunt *hunt, const char *path)
 
 	int err = object_open(path, &file, &error);
 
-	if (!err && !has_debug_data(hunt, file))
+	if (!err && !hunt->for_shared_file && !object_has_dwarf(file))
 		return;
 	err = err ?: check_pairing(hunt, file, &error);
 	if (err == -ENOMEM)
@@ -91,27 +85,6 @@ void hunt_try(struct hunt *hunt, const char *path)
 	else if (err)
 		log_warning(hunt->search->log, "%s; not used for source lines", error.message);
 	else
-		hunt->found = TAKE(file);
-}
-
-void hunt_try_stranger(struct hunt *hunt, const char *path)
-{
-	AUTO(object_free) struct object *file = NULL;
-	SCOPED(bytes_release) struct bytes contents = {};
-	struct error error;
-
-	if (hunt_is_over(hunt) || file_map(path, &contents, &error))
-		return;
-	/* Unpacking a whole tree of modules or archives on the off chance would take minutes. */
-	if (compression_of(&contents) && !strstr(path_basename(path), ".debug"))
-		return;
-
-	int err = object_parse(path, &contents, &file, &error);
-
-	if (err == -ENOMEM)
-		hunt->err = err;
-	if (!err && has_debug_data(hunt, file) &&
-	    build_id_matches(&hunt->build_id, &file->build_id))
 		hunt->found = TAKE(file);
 }
 

@@ -36,8 +36,5 @@ bool hunt_mark_seen(struct hunt *hunt, const char *path);
 /* Tries a file that ought to be the one, if it exists, and warns if it is not. */
 void hunt_try(struct hunt *hunt, const char *path);
 
-/* Tries a file that only its build ID could recommend, in silence. */
-void hunt_try_stranger(struct hunt *hunt, const char *path);
-
 /* Ends the search and hands over what it found. Returns 0 or -ENOMEM. */
 int hunt_finish(struct hunt *hunt, struct object **ret);

@@ -7,13 +7,16 @@
 /* Loaded on demand, as it brings libcurl and dozens of other libraries with it. */
 #define CLIENT_LIBRARY "libdebuginfod.so.1"
 
+typedef void *begin_function(void);
+typedef int find_function(void *client, const unsigned char *id, int id_size, char **path);
+typedef void end_function(void *client);
+
 /* Returns a descriptor of the file in the client's cache, or a negative errno code. */
 static int download(void *library, const struct build_id *id, char **path)
 {
-	void *(*begin)(void) = dlsym(library, "debuginfod_begin");
-	int (*find)(void *, const unsigned char *, int,
-		    char **) = dlsym(library, "debuginfod_find_debuginfo");
-	void (*end)(void *) = dlsym(library, "debuginfod_end");
+	begin_function *begin = dlsym(library, "debuginfod_begin");
+	find_function *find = dlsym(library, "debuginfod_find_debuginfo");
+	end_function *end = dlsym(library, "debuginfod_end");
 	void *client = begin && find && end ? begin() : NULL;
 
 	if (!client)
@@ -25,23 +28,35 @@ static int download(void *library, const struct build_id *id, char **path)
 	return fd;
 }
 
-void hunt_debuginfod(struct hunt *hunt)
+/* Says why not, and returns NULL, if debuginfod cannot be used at all. */
+static void *load_client(const struct log *log)
 {
-	const struct log *log = hunt->search->log;
 	const char *servers = getenv("DEBUGINFOD_URLS");
 
-	if (hunt_is_over(hunt) || !hunt->search->debuginfod || !hunt->build_id.size)
-		return;
 	if (!servers || !servers[0]) {
 		log_warning(log, "cannot use debuginfod: DEBUGINFOD_URLS names no server");
-		return;
+		return NULL;
 	}
 
 	/* libcurl is not safe to unload. */
 	void *library = dlopen(CLIENT_LIBRARY, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
 
-	if (!library) {
+	if (!library)
 		log_warning(log, "cannot use debuginfod: %s", dlerror());
+	return library;
+}
+
+void hunt_debuginfod(struct hunt *hunt)
+{
+	const struct log *log = hunt->search->log;
+
+	if (hunt_is_over(hunt) || !hunt->search->debuginfod || !hunt->build_id.size)
+		return;
+
+	void *library = load_client(log);
+
+	if (!library) {
+		hunt->search->debuginfod = false;
 		return;
 	}
 

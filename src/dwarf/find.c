@@ -50,9 +50,11 @@ static void try_suffixed(struct hunt *hunt, const char *root, const char *stem, 
 
 	if (hunt_is_over(hunt))
 		return;
-	if (root ? !root_resolve(root, &path, "%s%s%s", stem, debug, compression) :
-		   snprintf(path.text, PATH_MAX, "%s%s%s", stem, debug, compression) < PATH_MAX)
-		hunt_try(hunt, path.text);
+	if (root && root_resolve(root, &path, "%s%s%s", stem, debug, compression))
+		return;
+	if (!root && snprintf(path.text, PATH_MAX, "%s%s%s", stem, debug, compression) >= PATH_MAX)
+		return;
+	hunt_try(hunt, path.text);
 }
 
 /* Tries a path inside @root, or of this machine if that is NULL, with each usual suffix. */
@@ -80,18 +82,14 @@ static void try_build_id_tree(struct hunt *hunt, const char *root, const char *t
 		try_path(hunt, root, "%s/.build-id/%.2s/%s", tree, id.hex, id.hex + 2);
 }
 
-static void scan_given_directories(struct hunt *hunt, enum scan_for goal)
-{
-	array_for_each(directory, &hunt->search->directories)
-		hunt_scan(hunt, NULL, *directory, goal);
-}
-
 static void try_given_directories(struct hunt *hunt)
 {
 	array_for_each(directory, &hunt->search->directories)
 		try_build_id_tree(hunt, NULL, *directory);
-	if (!hunt->for_shared_file)
-		scan_given_directories(hunt, SCAN_FOR_NAME);
+	if (hunt->for_shared_file)
+		return;
+	array_for_each(directory, &hunt->search->directories)
+		hunt_by_name(hunt, NULL, *directory);
 }
 
 static void try_near(struct hunt *hunt, const struct origin *origin, const char *name)
@@ -123,14 +121,15 @@ static void try_release(struct hunt *hunt, const char *modules)
 		try_path(hunt, root, DEBUG_TREE "%s/%s/vmlinux", modules, release);
 		try_path(hunt, root, DEBUG_TREE "/boot/vmlinux-%s", release);
 	} else if (!root_resolve(root, &tree, DEBUG_TREE "%s/%s", modules, release)) {
-		hunt_scan(hunt, root, tree.text, SCAN_FOR_NAME);
+		hunt_by_name(hunt, root, tree.text);
 	}
 }
 
 /* What is slow comes last: opening every file in the given directories, and the network. */
 static int try_last_resorts(struct hunt *hunt, struct object **ret)
 {
-	scan_given_directories(hunt, SCAN_FOR_BUILD_ID);
+	array_for_each(directory, &hunt->search->directories)
+		hunt_by_build_id(hunt, *directory);
 	hunt_debuginfod(hunt);
 	return hunt_finish(hunt, ret);
 }

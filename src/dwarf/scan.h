@@ -4,13 +4,14 @@
 
 #include "dwarf/candidate.h"
 
-enum scan_for {
-	SCAN_FOR_NAME, /* the object's own, whatever the suffixes */
-	SCAN_FOR_BUILD_ID,
-};
+/*
+ * Tries the files below the host path @directory that have the object's name, whatever their
+ * suffixes. Links stay inside @root, unless that is NULL.
+ */
+void hunt_by_name(struct hunt *hunt, const char *root, const char *directory);
 
-/* Links in the tree under the host path @directory stay inside @root, unless that is NULL. */
-void hunt_scan(struct hunt *hunt, const char *root, const char *directory, enum scan_for goal);
+/* Tries those that have the wanted build ID, whatever their names. */
+void hunt_by_build_id(struct hunt *hunt, const char *directory);
 
 /* The rest of a host path that lies inside @root, from its slash on; otherwise NULL. */
 const char *path_inside(const char *root, const char *path);

@@ -3,7 +3,6 @@
 
 #include <setjmp.h>
 
-#include "dwarf/find.h"
 #include "dwarf/image.h"
 #include "dwarf/line-table.h"
 #include "dwarf/placement.h"
@@ -100,7 +99,9 @@ static int read_units(struct source_index *index, struct unit *unused __attribut
 			return -ENOMEM;
 		damage = damage ?: err;
 	}
-	return range_map_build(&index->unit_ranges) ?: end < 0 ? -EBADMSG : damage;
+	if (range_map_build(&index->unit_ranges))
+		return -ENOMEM;
+	return end < 0 ? -EBADMSG : damage;
 }
 
 static int read_lines(struct source_index *index, struct unit *unit)

@@ -2,24 +2,8 @@
 /* Source files, lines and inlined calls, from DWARF. */
 #pragma once
 
-#include "base/array.h"
-#include "base/log.h"
-#include "elf/object.h"
+#include "dwarf/find.h"
 #include "kmodmap.h"
-
-struct debug_search {
-	const char *root;
-	const char *release; /* may be NULL */
-	string_array directories; /* from --debug-dir and --module-dir */
-	bool debuginfod; /* the user allowed the network */
-	const struct log *log;
-};
-
-/*
- * Finds the separate debug file of a module or kernel image, by build ID or path. Returns 0 and
- * sets *ret to NULL if there is none. A damaged or mismatched file is passed over with a warning.
- */
-int debug_file_find(struct debug_search *search, const struct object *object, struct object **ret);
 
 /* Whether the file holds DWARF of its own. */
 bool object_has_dwarf(const struct object *object);

@@ -62,7 +62,7 @@ void machine_free(struct machine *machine)
 	loader_free(machine->loaders.configured);
 	loader_free(machine->loaders.bare);
 	loader_free(machine->loaders.taught);
-	free(machine->debug_search.directories.items);
+	debug_search_release(&machine->debug_search);
 	buffer_release(&machine->config);
 	snapshot_manifest_release(&machine->saved);
 	arena_release(&machine->arena);

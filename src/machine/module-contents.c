@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* A module's symbols and source lines, read when first asked for. */
-#include "dwarf/find.h"
 #include "machine/machine.h"
 
 int module_read_symbols(struct module *module, struct error *error)

@@ -11,6 +11,7 @@ setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 	unset DEBUGINFOD_URLS
 	export DEBUGINFOD_CACHE_PATH=$PWD/cache
+	export CCACHE_DISABLE=1 # a cached object would name the folder of an earlier test
 	mkdir root
 	BUILD_ID=0123456789abcdef0123456789abcdef01234567
 	cat >m.c <<-'EOF'
@@ -49,6 +50,17 @@ move_dwarf() {
 	mkdir -p "$(dirname "$1")"
 	objcopy --only-keep-debug m.ko "$1"
 	objcopy --strip-debug m.ko
+}
+
+# m.ko and n.ko, whose DWARF is in given/deep/first and given/deep/second.
+build_two_without_dwarf() {
+	sed -i 's/name=m/name=n/' m.c
+	BUILD_ID=22222222 build
+	move_dwarf given/deep/second
+	mv m.ko n.ko
+	sed -i 's/name=n/name=m/' m.c
+	build
+	move_dwarf given/deep/first
 }
 
 by_build_id() {
@@ -309,6 +321,16 @@ start_server() {
 	done
 }
 
+@test "a given directory is walked once for all modules" {
+	strace -o /dev/null true || skip "strace cannot run here"
+	build_two_without_dwarf
+	ASAN_OPTIONS=detect_leaks=0 run -0 strace -f -o trace -e trace=open,openat \
+		"$KMODMAP" resolve --root root --load m.ko@0x10000000 --load n.ko@0x20000000 \
+		--debug-dir given --lines --format tsv -o source_line 'work+0x0 [m]' 'work+0x0 [n]'
+	same "$output" $'5\n5'
+	same "$(grep -c '"given/deep"' trace)" 1
+}
+
 @test "a debug file of another build is passed over" {
 	sed -i '1i /* moves every line */' m.c
 	BUILD_ID=11111111 build
@@ -394,8 +416,9 @@ start_server() {
 	[[ $stderr == *'22222222: no server has it'* ]]
 }
 
-@test "--debuginfod without a server says so" {
-	build -g0
-	has_only_symbols --debuginfod
-	[[ $stderr == *'DEBUGINFOD_URLS names no server'* ]]
+@test "--debuginfod without a server says so, once" {
+	build_two_without_dwarf
+	resolve --debuginfod --load n.ko@0x20000000 'work+0x0 [m]' 'work+0x0 [n]'
+	same "$output" $'work - -\nwork - -'
+	same "$(grep -c 'DEBUGINFOD_URLS names no server' <<<"$stderr")" 1
 }
