@@ -13,6 +13,8 @@ libinternal_la_SOURCES += \
 	src/machine/image.c \
 	src/machine/kallsyms.c \
 	src/machine/kallsyms.h \
+	src/machine/loaders.c \
+	src/machine/loaders.h \
 	src/machine/machine.c \
 	src/machine/machine.h \
 	src/machine/module-check.c \

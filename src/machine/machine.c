@@ -2,6 +2,7 @@
 #include "machine/machine.h"
 
 #include "machine/evidence.h"
+#include "machine/loaders.h"
 #include "machine/recording.h"
 #include "machine/system.h"
 
@@ -14,7 +15,10 @@ int machine_open(const struct settings *settings, struct machine **ret, struct e
 	machine->settings = settings;
 	machine->log = &settings->log;
 
-	int err = evidence_gather(machine, error) ?: system_describe(machine, error);
+	int err = evidence_gather(machine, error);
+
+	err = err ?: system_describe(machine, error);
+	err = err ?: loaders_init(machine, error);
 
 	/* A bad --vmlinux is bad usage, whichever addresses are asked about. */
 	if (!err && settings->vmlinux)
@@ -59,9 +63,7 @@ void machine_free(struct machine *machine)
 	recording_free(machine->recording);
 	generated_release(&machine->generated);
 	finder_free(machine->finder);
-	loader_free(machine->loaders.configured);
-	loader_free(machine->loaders.bare);
-	loader_free(machine->loaders.taught);
+	loaders_release(&machine->loaders);
 	debug_search_release(&machine->debug_search);
 	buffer_release(&machine->config);
 	snapshot_manifest_release(&machine->saved);

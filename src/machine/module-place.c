@@ -1,17 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* Lays modules out, with the help of whatever addresses the kernel shows. */
-#include "machine/machine.h"
-#include "machine/system.h"
-
-const struct loader *module_loader(const struct machine *machine, const struct module *module)
-{
-	return module->foreign ? machine->loaders.bare : machine->loaders.configured;
-}
+#include "machine/loaders.h"
 
 /* The running system says nothing about a file once it has been set aside. */
 static const char *likely_release(const struct machine *machine)
 {
-	return machine->release ?: streq(machine->settings->root, "/") ? NULL : machine->tree;
+	if (machine->release || streq(machine->settings->root, "/"))
+		return machine->release;
+	return machine->tree;
 }
 
 struct layout_request module_request(const struct machine *machine, const struct module *module)
@@ -31,7 +27,6 @@ static int lay_out(struct machine *machine, struct module *module, const struct 
 	struct error cause;
 
 	layout_release(&module->layout);
-	module->layout = (struct layout){};
 
 	int err = layout_compute(loader, &request, &module->layout, &cause);
 
@@ -39,45 +34,6 @@ static int lay_out(struct machine *machine, struct module *module, const struct 
 		return err;
 	return module_reject(machine, module, KMODMAP_STATUS_NO_FILE,
 			     "%s; name a sound copy with --module-dir", cause.message);
-}
-
-static int find_witnesses(struct machine *machine, module_array *witnesses)
-{
-	int err = machine_read_symbols(machine);
-
-	array_for_each(module, &machine->modules) {
-		err = err ?: module_read_sysfs(machine, *module);
-		if (!err && ((*module)->sysfs.count || (*module)->kallsyms.count))
-			err = array_push(witnesses, *module);
-	}
-	return err ?: modules_open(machine, witnesses->items, witnesses->count);
-}
-
-/* Every witness is heard, so that no answer depends on which questions came before it. */
-static int teach_loader(struct machine *machine)
-{
-	SCOPED(array_release) module_array witnesses = {};
-	struct error ignored; /* the traits passed before, and bad files are told of when placed */
-
-	if (machine->loaders.teaching_done)
-		return 0;
-	machine->loaders.teaching_done = true;
-
-	int err = find_witnesses(machine, &witnesses);
-
-	if (err || !witnesses.count)
-		return err;
-	err = system_new_loader(machine, false, &machine->loaders.taught, &ignored);
-
-	array_for_each(entry, &witnesses) {
-		struct layout_request request = module_request(machine, *entry);
-
-		if (!err && (*entry)->status == KMODMAP_STATUS_OK && request.observed &&
-		    !(*entry)->foreign &&
-		    loader_learn(machine->loaders.taught, &request, &ignored) == -ENOMEM)
-			err = -ENOMEM;
-	}
-	return err;
 }
 
 /* Other modules' files are opened only where this one's own evidence leaves code in doubt. */
@@ -138,7 +94,7 @@ static int place(struct machine *machine, struct module *module)
 	if (!err && module->status == KMODMAP_STATUS_OK && module->base_may_be_text)
 		err = settle_recorded_start(machine, module);
 	if (!err && needs_witnesses(module)) {
-		err = teach_loader(machine);
+		err = loaders_teach(machine);
 		if (!err && machine->loaders.taught)
 			err = lay_out(machine, module, machine->loaders.taught);
 	}

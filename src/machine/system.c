@@ -58,18 +58,6 @@ static bool machine_has_option(const struct machine *machine, const char *option
 	       (starts_with(machine->config.data, line + 1) || strstr(machine->config.data, line));
 }
 
-bool machine_splits_modules(const struct machine *machine)
-{
-	const char *at = machine->release;
-	uint64_t major;
-	uint64_t minor;
-
-	if (!at || !scan_decimal(&at, &major) || !scan_literal(&at, ".") ||
-	    !scan_decimal(&at, &minor))
-		return true;
-	return major > 6 || (major == 6 && minor >= 4);
-}
-
 static uint16_t find_architecture(const struct machine *machine)
 {
 	for_each_architecture(arch)
@@ -164,43 +152,6 @@ static int read_config(struct machine *machine)
 	return err;
 }
 
-static const char *text_of(const struct buffer *buffer)
-{
-	return buffer->length ? buffer->data : NULL;
-}
-
-int system_new_loader(struct machine *machine, bool bare, struct loader **ret, struct error *error)
-{
-	SCOPED(buffer_release) struct buffer cpuinfo = {};
-	SCOPED(buffer_release) struct buffer cmdline = {};
-	SCOPED(buffer_release) struct buffer revidr = {};
-	AUTO(loader_free) struct loader *loader = NULL;
-	const struct settings *settings = machine->settings;
-	int err = 0;
-
-	if (!bare && machine->root_is_this_boot) {
-		err = root_read(settings->root, &cpuinfo, "proc/cpuinfo");
-		err = err ?: root_read(settings->root, &cmdline, "proc/cmdline");
-		err = err ?: root_read(settings->root, &revidr, SYSFS_REVIDR);
-	}
-
-	const struct loader_evidence evidence = {
-		.config = bare ? NULL : text_of(&machine->config),
-		.cpuinfo = text_of(&cpuinfo),
-		.cmdline = text_of(&cmdline),
-		.revidr = text_of(&revidr),
-	};
-
-	err = err ?: loader_new(&evidence, &loader);
-	array_for_each(trait, &machine->saved.traits)
-		err = err ?: loader_state_trait(loader, *trait, error);
-	array_for_each(trait, &settings->traits)
-		err = err ?: loader_state_trait(loader, *trait, error);
-	if (!err)
-		*ret = TAKE(loader);
-	return err;
-}
-
 static int find_perf_cache(struct machine *machine)
 {
 	const char *home = secure_getenv("HOME");
@@ -251,7 +202,5 @@ int system_describe(struct machine *machine, struct error *error)
 		.log = machine->log,
 	};
 	err = find_perf_cache(machine) ?: finder_new(&machine->places, &machine->finder);
-	err = err ?: describe_debug_search(machine);
-	err = err ?: system_new_loader(machine, false, &machine->loaders.configured, error);
-	return err ?: system_new_loader(machine, true, &machine->loaders.bare, error);
+	return err ?: describe_debug_search(machine);
 }

@@ -7,11 +7,8 @@
 /* The release that the root's /proc shows, or NULL. Returns 0 or -ENOMEM. */
 int system_read_release(struct machine *machine, const char **ret);
 
-/* Once the evidence is gathered: picks the tree of files and sets up the finder and loaders. */
+/* Once the evidence is gathered: picks the tree of files and sets up the searches in it. */
 int system_describe(struct machine *machine, struct error *error);
-
-/* A loader that knows the user's traits and, unless it is @bare, the machine's own files. */
-int system_new_loader(struct machine *machine, bool bare, struct loader **ret, struct error *error);
 
 /* The EM_* value for a name such as uname -m prints, or 0. */
 uint16_t system_machine_named(const char *name);

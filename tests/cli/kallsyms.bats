@@ -62,6 +62,20 @@ listing() {
 	rows ok unmapped
 }
 
+@test "regions are apart by --trait, and where a vendor may have backported that" {
+	listed=('ffffffffc0000010 t f [m]' 'ffffffffc0009000 r table [m]')
+	listing "${listed[@]}"
+	ask 0 resolve symbol --root root ffffffffc0002000
+	rows f
+	ask 1 resolve status --root root --trait split-regions=yes ffffffffc0002000
+	rows unmapped
+	RELEASE=5.14.0-503.11.1.el9_5.x86_64 listing "${listed[@]}"
+	ask 1 resolve status --root root ffffffffc0002000
+	rows unmapped
+	ask 0 resolve symbol --root root --trait split-regions=no ffffffffc0002000
+	rows f
+}
+
 @test "a module below the kernel is not stretched to it" {
 	listing 'ffff000080080000 T _text' 'ffff000080081000 T _stext' 'ffff000080900000 T _etext' \
 		'ffff000001475100 t last [m]'
