@@ -8,6 +8,9 @@
 /* perf lets the image's mapping run to the top of memory when it does not know the end. */
 #define LARGEST_IMAGE ((uint64_t)1 << 30)
 
+/* Taken in that case: room for the code of a distribution's kernel. */
+#define USUAL_IMAGE ((uint64_t)32 << 20)
+
 /* A symbol of the image, and its address in this boot. */
 struct reference {
 	const char *name;
@@ -135,7 +138,7 @@ static int take_elf(struct machine *machine, struct module *image, struct error 
 
 	struct slide slide = find_slide(machine, object->path, linked, etext);
 
-	return slide.basis ? place_elf(machine, image, slide) : 0;
+	return slide.basis == KMODMAP_BASIS_NONE ? 0 : place_elf(machine, image, slide);
 }
 
 static bool has_image_symbols(const struct kallsyms *table)
@@ -155,6 +158,10 @@ static int take_system_map(struct machine *machine, const char *path)
 
 	if (has_image_symbols(map))
 		slide = find_slide(machine, path, linked, kallsyms_image_address(map, "_etext"));
+	if (slide.basis == KMODMAP_BASIS_NONE) {
+		kallsyms_release(map);
+		return 0;
+	}
 
 	/* A saved kallsyms serves as well, but what it says of modules is of its own boot. */
 	array_for_each(symbol, &map->symbols) {
@@ -162,7 +169,7 @@ static int take_system_map(struct machine *machine, const char *path)
 			     (linked + slide.offset < linked);
 
 		symbol->address += slide.offset;
-		if (slide.basis && !symbol->owner && !wraps && symbol->address)
+		if (!symbol->owner && !wraps && symbol->address)
 			map->symbols.items[kept++] = *symbol;
 	}
 	map->symbols.count = kept;
@@ -216,17 +223,22 @@ static int claim_recorded_extent(struct machine *machine)
 {
 	const struct perf_mapping *recorded = recording_image(machine->recording);
 
-	if (!recorded || !recorded->start || recorded->length > LARGEST_IMAGE)
+	if (!recorded || !recorded->start)
 		return 0;
 
 	struct claim *claim = arena_alloc(&machine->arena, sizeof(*claim));
+	uint64_t length = recorded->length > LARGEST_IMAGE ? USUAL_IMAGE : recorded->length;
+	uint64_t next_base;
 
-	if (!claim)
+	if (!claim || machine_base_above(machine, recorded->start, &next_base))
 		return -ENOMEM;
-	*claim = (struct claim){ .kind = CLAIM_IMAGE, .owner = KERNEL_IMAGE_NAME };
-	claim->range.start = recorded->start;
-	claim->range.end = add_saturating(recorded->start, recorded->length);
-	claim->range.rank = RANK_GUESSED;
+	*claim = (struct claim){
+		.range.start = recorded->start,
+		.range.end = MIN(add_saturating(recorded->start, length), next_base),
+		.range.rank = RANK_GUESSED,
+		.kind = CLAIM_IMAGE,
+		.owner = KERNEL_IMAGE_NAME,
+	};
 	return space_insert(&machine->space, &claim->range);
 }
 

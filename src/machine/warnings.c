@@ -7,7 +7,9 @@ void module_complain(struct machine *machine, struct module *module)
 {
 	if (module->complained)
 		return;
-	if (module->reason)
+	if (module->file_absent) /* then the reason names the module */
+		log_warning(machine->log, "%s", module->reason);
+	else if (module->reason)
 		log_warning(machine->log, "%s: %s", module->name, module->reason);
 	else if (module->suspicion)
 		log_warning(machine->log, "%s: answers are assumed: %s", module->name,

@@ -226,6 +226,19 @@ new_kernel() {
 	done
 }
 
+@test "an image whose mapping runs to the top of memory has its code, and no more" {
+	new_recording perf.data 6.12.0 'kernel ffffffff81000000 7effffff'
+	new_root root 6.12.0
+	ask 1 resolve status,module --root root --perf perf.data ffffffff81600044 ffffffffc0000000
+	rows "no-file vmlinux" "unmapped -"
+}
+
+@test "a missing file is told of once, and so is its module's name" {
+	copy_root x86_64-6.1 root proc/modules proc/sys
+	ask 1 resolve status --root root ffffffffc046e004 ffffffffc046e008
+	same "$(grep -o demo_late <<<"$stderr")" demo_late
+}
+
 @test "the root's System.map names the kernel of a recording" {
 	new_kernel
 	mkdir root/boot
