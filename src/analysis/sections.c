@@ -46,8 +46,7 @@ static size_t count_rows(const struct module *module)
 {
 	size_t count = 0;
 
-	for (uint32_t i = 1;
-	     module->status == KMODMAP_STATUS_OK && i < module->object->section_count; i++)
+	for (uint32_t i = 1; i < module->object->section_count; i++)
 		count += has_row(&module->layout.sections[i]);
 	return count;
 }
@@ -75,7 +74,8 @@ int sections_list(struct machine *machine, const char *const *names, struct aren
 	if (failures < 0)
 		return failures;
 	array_for_each(module, &modules)
-		count += count_rows(*module);
+		if (module_has_layout(*module))
+			count += count_rows(*module);
 	if (modules.count && !count && !failures)
 		return fail(error, ENOENT, "no module has a usable file");
 
@@ -87,7 +87,7 @@ int sections_list(struct machine *machine, const char *const *names, struct aren
 	for (size_t i = 0; i < count; i++)
 		list[i] = &rows[i];
 	array_for_each(module, &modules)
-		if ((*module)->status == KMODMAP_STATUS_OK)
+		if (module_has_layout(*module))
 			rows = add_rows(*module, rows);
 
 	machine_tell_all_doubts(machine, &modules);

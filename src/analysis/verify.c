@@ -54,24 +54,29 @@ static uint64_t implied_origin(const struct comparison *comparison, uint32_t sec
 static void locate_region(struct comparison *comparison, enum kmodmap_region region)
 {
 	const struct layout *layout = &comparison->layout;
+	uint64_t *leader = &comparison->origins[region];
 	size_t lead = 0;
 	size_t voters = 0;
 
 	for (uint32_t i = 1; i < comparison->module->object->section_count; i++) {
 		if (!is_comparable(comparison, i) || layout->sections[i].region != region)
 			continue;
-		if (!lead && (!voters || implied_origin(comparison, i) % SMALLEST_PAGE == 0 ||
-			      comparison->origins[region] % SMALLEST_PAGE))
-			comparison->origins[region] = implied_origin(comparison, i);
-		if (implied_origin(comparison, i) == comparison->origins[region])
+
+		uint64_t vote = implied_origin(comparison, i);
+
+		/* In a tie, the start of a page is the likelier. */
+		if (!lead && (!voters || vote % SMALLEST_PAGE == 0 || *leader % SMALLEST_PAGE))
+			*leader = vote;
+		if (vote == *leader)
 			lead++;
 		else if (lead)
 			lead--;
-		comparison->anchors[region] = voters++ ? 0 : i;
+		comparison->anchors[region] = voters ? 0 : i;
+		voters++;
 	}
 	/* An allocation starts on a page, which tests even a section that is alone in it. */
 	if (layout->split || region == KMODMAP_REGION_TEXT || region == KMODMAP_REGION_INIT_TEXT) {
-		comparison->origins[region] -= comparison->origins[region] % SMALLEST_PAGE;
+		*leader -= *leader % SMALLEST_PAGE;
 		comparison->anchors[region] = 0;
 	}
 }
@@ -145,7 +150,10 @@ static int compare_module(struct verification *verification, const struct module
 
 	verification->example = verification->example ?: module;
 	verification->verdict->modules_compared++;
-	*(module->sysfs.count ? &verification->from_sysfs : &verification->from_kallsyms) = true;
+	if (module->sysfs.count)
+		verification->from_sysfs = true;
+	else
+		verification->from_kallsyms = true;
 	return err;
 }
 
@@ -155,6 +163,20 @@ static const char *built_release(struct arena *arena, const struct object *objec
 	const char *vermagic = object_modinfo(object, "vermagic");
 
 	return vermagic ? arena_strndup(arena, vermagic, strcspn(vermagic, " ")) : NULL;
+}
+
+static const char *architecture_name(struct arena *arena, uint16_t elf_machine)
+{
+	const char *name = system_machine_name(elf_machine);
+
+	return name ?: arena_printf(arena, "ELF machine %u", elf_machine);
+}
+
+static const char *evidence_name(const struct verification *verification)
+{
+	if (verification->from_sysfs && verification->from_kallsyms)
+		return "sysfs and kallsyms";
+	return verification->from_sysfs ? "sysfs" : "kallsyms";
 }
 
 static int describe_kernel(struct verification *verification)
@@ -172,12 +194,8 @@ static int describe_kernel(struct verification *verification)
 	verdict->release = machine->tree;
 	if (!machine->release && example->foreign)
 		verdict->release = built_release(verification->arena, request.object);
-	verdict->architecture = system_machine_name(example->object->machine) ?:
-					arena_printf(verification->arena, "ELF machine %u",
-						     example->object->machine);
-	verdict->evidence = !verification->from_kallsyms ? "sysfs" :
-			    verification->from_sysfs	 ? "sysfs and kallsyms" :
-							   "kallsyms";
+	verdict->architecture = architecture_name(verification->arena, example->object->machine);
+	verdict->evidence = evidence_name(verification);
 	verdict->traits = arena_strdup(verification->arena, traits.length ? traits.data : "");
 	return verdict->architecture && verdict->traits ? 0 : -ENOMEM;
 }
@@ -199,14 +217,17 @@ static int list_differences(struct verification *verification)
 int verify_layout(struct machine *machine, struct arena *arena, const struct kmodmap_verdict **ret,
 		  struct error *error)
 {
-	SCOPED(verification_release)
-	struct verification verification = { machine, arena, .error = error };
-	SCOPED(array_release) module_array modules = {};
 	struct kmodmap_verdict *verdict = arena_alloc(arena, sizeof(*verdict));
-	int failures = verdict ? machine_select(machine, NULL, &modules, error) : -ENOMEM;
+	SCOPED(verification_release)
+	struct verification verification = { machine, arena, verdict, .error = error };
+	SCOPED(array_release) module_array modules = {};
+
+	if (!verdict)
+		return -ENOMEM;
+
+	int failures = machine_select(machine, NULL, &modules, error);
 	int err = MIN(failures, 0);
 
-	verification.verdict = verdict;
 	for (size_t i = 0; !err && i < modules.count; i++) {
 		const struct module *module = modules.items[i];
 

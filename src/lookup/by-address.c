@@ -288,8 +288,10 @@ static int find_signed(struct machine *machine, uint64_t address, struct spot *s
 		       struct error *error)
 {
 	static const unsigned int address_sizes[] = { 52, 48, 47, 42, 39, 36 };
+	bool of_kernel = address >> 55 & 1;
+	bool has_no_signature = address >> 48 == 0xffff;
 
-	if (!(address >> 55 & 1) || address >> 48 == 0xffff)
+	if (!of_kernel || has_no_signature)
 		return 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(address_sizes); i++) {

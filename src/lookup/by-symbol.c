@@ -14,96 +14,109 @@ struct match {
 	uint64_t size; /* as an oops prints it */
 };
 
-struct search {
-	struct question asked;
-	struct match fit; /* the last match that agrees with the query's /SIZE */
-	struct match misfit; /* the last one that does not */
-	size_t fits;
-	size_t misfits;
-	struct module *unread; /* a module that could not be searched */
+struct matches {
+	size_t count;
+	struct match last;
 };
 
-static void count(struct search *search, struct match match, bool fits)
+struct symbol_search {
+	struct machine *machine;
+	const struct query *query;
+	struct error *error;
+	struct matches fitting; /* those that agree with the query's /SIZE */
+	struct matches other;
+};
+
+static void add_match(struct symbol_search *search, const struct match *match, bool fits)
 {
-	*(fits ? &search->fit : &search->misfit) = match;
-	++*(fits ? &search->fits : &search->misfits);
+	struct matches *matches = fits ? &search->fitting : &search->other;
+
+	matches->count++;
+	matches->last = *match;
 }
 
-static int search_file(struct search *search, struct module *module)
+static int search_file(struct symbol_search *search, struct module *module)
 {
-	const struct query *query = search->asked.query;
+	const struct query *query = search->query;
 	const struct symbol *symbol = NULL;
-	int err = module_read_symbols(module, search->asked.error);
+	int err = module_read_symbols(module, search->error);
 
 	err = err ?: symbols_named(&module->symbols, query->symbol, &symbol);
-	for (; symbol; symbol = symbol->namesake)
-		if (module->layout.sections[symbol->section].loaded)
-			count(search,
-			      (struct match){ module, symbol, NULL, oops_size(module, symbol) },
-			      !query->size || oops_size_fits(module, symbol, query->size));
-	return err;
-}
-
-/* @module is NULL for the image and generated code, whose symbols are then searched by @owner. */
-static int search_listed(struct search *search, struct kallsyms *table, struct module *module,
-			 const char *owner)
-{
-	const struct query *query = search->asked.query;
-	const struct kallsym *listed;
-	int err = kallsyms_named(table, query->symbol, &listed);
-
-	for (; listed; listed = kallsyms_namesake(table, listed)) {
-		struct match match = { module, NULL, listed, KMODMAP_UNKNOWN };
-		const struct range *range = space_find(&search->asked.machine->space,
-						       listed->address);
-		const struct claim *claim = (const struct claim *)range;
-
-		if (!streq(listed->owner ?: KERNEL_IMAGE_NAME, owner) || !claim)
+	for (; symbol; symbol = symbol->namesake) {
+		if (!module->layout.sections[symbol->section].loaded)
 			continue;
-		if (claim->kind == CLAIM_SYMBOLS)
-			kallsyms_symbol_at(claim, listed->address, &match.size);
-		count(search, match,
-		      !query->size || match.size == query->size || match.size == KMODMAP_UNKNOWN ||
-			      !kallsym_is_code(listed));
+
+		struct match match = { module, symbol, NULL, oops_size(module, symbol) };
+
+		add_match(search, &match,
+			  !query->size || oops_size_fits(module, symbol, query->size));
 	}
 	return err;
 }
 
-static int search_image(struct search *search)
+/* @module is NULL for the image and generated code, whose symbols are then searched by @owner. */
+static int search_listed(struct symbol_search *search, struct kallsyms *table,
+			 struct module *module, const char *owner)
 {
-	struct machine *machine = search->asked.machine;
-	int err = machine_read_image(machine, search->asked.error);
+	const struct query *query = search->query;
+	const struct kallsym *listed;
+	int err = kallsyms_named(table, query->symbol, &listed);
 
-	if (err || machine->image.elf)
-		return err ?: search_file(search, machine->image.elf);
-	return search_listed(search,
-			     machine->image.system_map.symbols.count ? &machine->image.system_map :
-								       &machine->kallsyms,
-			     NULL, KERNEL_IMAGE_NAME);
+	for (; listed; listed = kallsyms_namesake(table, listed)) {
+		if (!streq(listed->owner ?: KERNEL_IMAGE_NAME, owner))
+			continue;
+
+		const struct claim *claim = machine_claim_at(search->machine, listed->address);
+		struct match match = { module, NULL, listed, KMODMAP_UNKNOWN };
+
+		if (!claim)
+			continue;
+		if (claim->kind == CLAIM_SYMBOLS)
+			kallsyms_symbol_at(claim, listed->address, &match.size);
+
+		bool comparable = query->size && match.size != KMODMAP_UNKNOWN &&
+				  kallsym_is_code(listed);
+
+		add_match(search, &match, !comparable || match.size == query->size);
+	}
+	return err;
 }
 
-static int search_module(struct search *search, struct module *module)
+static int search_image(struct symbol_search *search)
 {
-	struct machine *machine = search->asked.machine;
+	struct machine *machine = search->machine;
+	struct kernel_image *image = &machine->image;
+	int err = machine_read_image(machine, search->error);
+
+	if (err)
+		return err;
+	if (image->elf)
+		return search_file(search, image->elf);
+	if (image->system_map.symbols.count)
+		return search_listed(search, &image->system_map, NULL, KERNEL_IMAGE_NAME);
+	return search_listed(search, &machine->kallsyms, NULL, KERNEL_IMAGE_NAME);
+}
+
+static int search_module(struct symbol_search *search, struct module *module)
+{
+	struct machine *machine = search->machine;
 	int err = modules_place(machine, &module, 1);
 
 	if (err || module->status == KMODMAP_STATUS_OK)
 		return err ?: search_file(search, module);
 
 	err = machine_read_symbols(machine);
-	if (!module->kallsyms.count)
-		search->unread = module;
 	return err ?: search_listed(search, &machine->kallsyms, module, module->name);
 }
 
 /* kallsyms, where there is one, says which modules' files are worth opening. */
-static int find_suspects(struct search *search, module_array *suspects)
+static int place_candidates(struct symbol_search *search, module_array *candidates)
 {
-	struct machine *machine = search->asked.machine;
+	struct machine *machine = search->machine;
 	const struct kallsym *first;
 	int err = machine_find_all_modules(machine);
 
-	err = err ?: kallsyms_named(&machine->kallsyms, search->asked.query->symbol, &first);
+	err = err ?: kallsyms_named(&machine->kallsyms, search->query->symbol, &first);
 	if (err)
 		return err;
 
@@ -113,148 +126,163 @@ static int find_suspects(struct search *search, module_array *suspects)
 		while (listed && !(listed->owner && streq(listed->owner, (*module)->name)))
 			listed = kallsyms_namesake(&machine->kallsyms, listed);
 		if ((listed || !first || !(*module)->kallsyms.count) &&
-		    array_push(suspects, *module))
+		    array_push(candidates, *module))
 			return -ENOMEM;
 	}
-	return modules_place(machine, suspects->items, suspects->count);
+	return modules_place(machine, candidates->items, candidates->count);
 }
 
-static int search_everywhere(struct search *search)
+static int search_everywhere(struct symbol_search *search)
 {
-	SCOPED(array_release) module_array suspects = {};
+	SCOPED(array_release) module_array candidates = {};
 	int err = search_image(search);
 
 	/* An oops gives a size, and names the module unless there is none. */
-	if (err || (search->asked.query->size && search->fits))
+	if (err || (search->query->size && search->fitting.count))
 		return err;
 
-	err = search_listed(search, &search->asked.machine->kallsyms, NULL, "bpf");
-	err = err ?: find_suspects(search, &suspects);
-	array_for_each(module, &suspects)
+	err = search_listed(search, &search->machine->kallsyms, NULL, "bpf");
+	err = err ?: place_candidates(search, &candidates);
+	array_for_each(module, &candidates)
 		err = err ?: search_module(search, *module);
 	return err;
 }
 
-static int overshoot(struct search *search, uint64_t size)
+static int search_without_module(struct symbol_search *search)
 {
-	const struct query *query = search->asked.query;
+	struct machine *machine = search->machine;
+	const char *owner = search->query->module.text;
 
-	error_set(search->asked.error,
+	if (!owner[0])
+		return search_everywhere(search);
+	if (streq(owner, KERNEL_IMAGE_NAME))
+		return search_image(search);
+
+	int err = machine_read_symbols(machine);
+
+	return err ?: search_listed(search, &machine->kallsyms, NULL, owner);
+}
+
+static int overshoot(const struct question *question, const struct match *match, uint64_t size)
+{
+	error_set(question->error,
 		  "%s ends after %#" PRIx64 " bytes; check the offset, and that the file is the "
 		  "build that was loaded",
-		  query->symbol, size);
-	return answer_with(&search->asked, KMODMAP_STATUS_INVALID, search->fit.module);
+		  question->query->symbol, size);
+	return answer_with(question, KMODMAP_STATUS_INVALID, match->module);
 }
 
-static int answer_from_kallsyms(struct search *search)
+static int answer_from_kallsyms(const struct question *question, const struct match *match)
 {
-	const struct match *match = &search->fit;
-	uint64_t offset = search->asked.query->value;
-	uint64_t address = add_saturating(match->listed->address, offset);
-	bool returning = offset && (search->asked.returning || offset == match->size);
-	const struct range *range = space_find(&search->asked.machine->space,
-					       match->listed->address);
-	uint64_t size = MIN(match->size, range->end - match->listed->address);
+	uint64_t start = match->listed->address;
+	uint64_t offset = question->query->value;
+	const struct claim *claim = machine_claim_at(question->machine, start);
+	uint64_t size = MIN(match->size, claim->range.end - start);
 
 	if (offset > size)
-		return overshoot(search, size);
+		return overshoot(question, match, size);
 
-	int err = spot_at_address(search->asked.machine, address - returning, false,
-				  search->asked.spot, search->asked.error);
+	bool returning = offset && (question->returning || offset == match->size);
+	int err = spot_at_address(question->machine, start + offset - returning, false,
+				  question->spot, question->error);
 
 	if (!err && returning)
-		spot_step_over_call(search->asked.spot);
+		spot_step_over_call(question->spot);
 	return err;
 }
 
-static int answer_from_file(struct search *search)
+static int answer_from_file(const struct question *question, const struct match *match)
 {
-	const struct symbol *symbol = search->fit.symbol;
-	struct module *module = search->fit.module;
-	uint64_t offset = search->asked.query->value;
-	uint64_t reach = MAX(symbol->end - symbol->offset, search->fit.size);
+	const struct symbol *symbol = match->symbol;
+	struct spot *spot = question->spot;
+	uint64_t offset = question->query->value;
+	uint64_t extent = symbol->end - symbol->offset;
+	uint64_t reach = MAX(extent, match->size);
 
 	if (offset > reach)
-		return overshoot(search, symbol->size);
+		return overshoot(question, match, symbol->size);
 
 	/* Only a return address can lie at the very end, after a call that never returns. */
-	bool returning = offset && (search->asked.returning || offset == symbol->size ||
-				    offset == reach || offset == symbol->end - symbol->offset);
-	int err = spot_in_section(module, symbol->section, symbol->offset + offset - returning,
-				  search->asked.spot, search->asked.error);
+	bool at_end = offset == symbol->size || offset == extent || offset == reach;
+	bool returning = offset && (question->returning || at_end);
+	uint64_t in_section = symbol->offset + offset - returning;
+	int err = spot_in_section(match->module, symbol->section, in_section, spot,
+				  question->error);
 
+	if (err)
+		return err;
 	/* The kernel's size runs on past the end of a section. */
-	if (symbol->offset + offset - returning >= module->layout.sections[symbol->section].size) {
-		search->asked.spot->answer.section = NULL;
-		search->asked.spot->answer.section_offset = KMODMAP_UNKNOWN;
+	if (in_section >= match->module->layout.sections[symbol->section].size) {
+		spot->answer.section = NULL;
+		spot->answer.section_offset = KMODMAP_UNKNOWN;
 	}
-	if (!err && returning)
-		spot_step_over_call(search->asked.spot);
-	return err;
+	if (returning)
+		spot_step_over_call(spot);
+	return 0;
 }
 
-static int explain_absence(struct search *search, struct module *named)
+static int explain_size(const struct question *question, const struct match *match)
 {
-	const struct query *query = search->asked.query;
-	struct module *unread = search->unread;
+	const struct query *query = question->query;
 
-	if (search->misfits) {
-		const struct match *match = &search->misfit;
+	error_set(question->error,
+		  "%s has size %#" PRIx64 " in %s, not %#" PRIx64
+		  "; name the build that was loaded with --module-dir or --root",
+		  query->symbol, match->size,
+		  match->symbol ? match->module->object->path : "kallsyms", query->size);
+	return answer_with(question, KMODMAP_STATUS_WRONG_FILE, match->module);
+}
 
-		error_set(search->asked.error,
-			  "%s has size %#" PRIx64 " in %s, not %#" PRIx64
-			  "; name the build that was loaded with --module-dir or --root",
-			  query->symbol, match->size,
-			  match->symbol ? match->module->object->path : "kallsyms", query->size);
-		return answer_with(&search->asked, KMODMAP_STATUS_WRONG_FILE, match->module);
-	}
-	if (named && unread) {
-		error_set(search->asked.error, "%s", unread->reason);
-		return answer_with(&search->asked, unread->status, unread);
+static int explain_absence(const struct question *question, struct module *named)
+{
+	const char *symbol = question->query->symbol;
+
+	if (named && named->reason && !named->kallsyms.count) {
+		error_set(question->error, "%s", named->reason);
+		return answer_with(question, named->status, named);
 	}
 	if (named && named->status == KMODMAP_STATUS_OK)
-		error_set(search->asked.error,
+		error_set(question->error,
 			  "%s has no symbol %s; check the spelling, and that it is the build that "
 			  "was loaded",
-			  named->object->path, query->symbol);
+			  named->object->path, symbol);
 	else
-		error_set(search->asked.error,
+		error_set(question->error,
 			  "no symbol %s is known; add its module as in \"%s+0x0 [MODULE]\", or "
 			  "the kernel's symbols with --kallsyms or --vmlinux",
-			  query->symbol, query->symbol);
-	return answer_with(&search->asked, KMODMAP_STATUS_NO_SYMBOL, named);
+			  symbol, symbol);
+	return answer_with(question, KMODMAP_STATUS_NO_SYMBOL, named);
 }
 
-static int search_and_answer(struct search *search, struct module *named)
+static int explain_ambiguity(const struct question *question, struct module *named, size_t count)
 {
-	const char *owner = search->asked.query->module.text;
-	struct machine *machine = search->asked.machine;
-	int err;
+	bool says_all = named && question->query->size;
 
-	if (named)
-		err = search_module(search, named);
-	else if (!owner[0])
-		err = search_everywhere(search);
-	else if (streq(owner, KERNEL_IMAGE_NAME))
-		err = search_image(search);
-	else
-		err = machine_read_symbols(machine) ?:
-			      search_listed(search, &machine->kallsyms, NULL, owner);
-
-	if (err || !search->fits)
-		return err ?: explain_absence(search, named);
-	if (search->fits == 1)
-		return search->fit.symbol ? answer_from_file(search) : answer_from_kallsyms(search);
-
-	error_set(search->asked.error, "%zu symbols are named %s; ask by address%s", search->fits,
-		  search->asked.query->symbol,
-		  named && search->asked.query->size ?
-			  "" :
-			  ", or add the /0xSIZE and [MODULE] of an oops");
-	return answer_with(&search->asked, KMODMAP_STATUS_AMBIGUOUS, named);
+	error_set(question->error, "%zu symbols are named %s; ask by address%s", count,
+		  question->query->symbol,
+		  says_all ? "" : ", or add the /0xSIZE and [MODULE] of an oops");
+	return answer_with(question, KMODMAP_STATUS_AMBIGUOUS, named);
 }
 
 int answer_symbol(const struct question *question, struct module *named)
 {
-	return search_and_answer(&(struct search){ .asked = *question }, named);
+	struct symbol_search search = {
+		.machine = question->machine,
+		.query = question->query,
+		.error = question->error,
+	};
+	const struct match *match = &search.fitting.last;
+	int err = named ? search_module(&search, named) : search_without_module(&search);
+
+	if (err)
+		return err;
+	if (search.fitting.count > 1)
+		return explain_ambiguity(question, named, search.fitting.count);
+	if (search.fitting.count && match->symbol)
+		return answer_from_file(question, match);
+	if (search.fitting.count)
+		return answer_from_kallsyms(question, match);
+	if (search.other.count)
+		return explain_size(question, &search.other.last);
+	return explain_absence(question, named);
 }

@@ -85,7 +85,8 @@ bool spot_can_call(const struct spot *spot)
 
 static void step(uint64_t *value)
 {
-	*value += *value != KMODMAP_UNKNOWN;
+	if (*value != KMODMAP_UNKNOWN)
+		++*value;
 }
 
 void spot_step_over_call(struct spot *spot)

@@ -3,11 +3,10 @@
 #include "machine/gathering.h"
 #include "machine/recording.h"
 
-static bool overlaps(const struct module *module, const struct listed_module *listed)
+static bool overlap(const struct module *a, const struct module *b)
 {
-	return module->base && listed->base && module->size && listed->size &&
-	       (listed->base - module->base < module->size ||
-		module->base - listed->base < listed->size);
+	return a->base && b->base && a->size && b->size &&
+	       (b->base - a->base < a->size || a->base - b->base < b->size);
 }
 
 static bool is_listed(const module_list *list, const char *name)
@@ -21,12 +20,10 @@ static bool is_listed(const module_list *list, const char *name)
 /* A recording has no event for unloading, so nothing says when the addresses changed hands. */
 static int doubt_predecessors(struct machine *machine, const module_list *list, struct module *late)
 {
-	const struct listed_module listed = { .base = late->base, .size = late->size };
-
 	array_for_each(entry, &machine->modules) {
 		struct module *gone = *entry;
 
-		if (gone->origin != ORIGIN_RECORDING || !overlaps(gone, &listed) ||
+		if (gone->origin != ORIGIN_RECORDING || !overlap(gone, late) ||
 		    is_listed(list, gone->name))
 			continue;
 		gone->suspicion = late->suspicion = arena_printf(
@@ -39,18 +36,25 @@ static int doubt_predecessors(struct machine *machine, const module_list *list, 
 	return 0;
 }
 
+static int add_listed(struct machine *machine, const module_list *list,
+		      const struct listed_module *listed)
+{
+	struct module *module;
+
+	if (!machine->recording || !recording_modules(machine->recording)->count)
+		return machine_add_module(machine, listed, ORIGIN_LIST, &module);
+	if (machine_add_module(machine, listed, ORIGIN_LATE, &module))
+		return -ENOMEM;
+	return doubt_predecessors(machine, list, module);
+}
+
 static int merge_listed(struct machine *machine, const module_list *list,
 			const struct listed_module *listed)
 {
 	struct module *module = machine_find_module(machine, listed->name);
 
-	if (!module) {
-		bool late = machine->recording && recording_modules(machine->recording)->count;
-		int err = machine_add_module(machine, listed, late ? ORIGIN_LATE : ORIGIN_LIST,
-					     &module);
-
-		return err || !late ? err : doubt_predecessors(machine, list, module);
-	}
+	if (!module)
+		return add_listed(machine, list, listed);
 	if (listed->base) {
 		module->base = listed->base;
 		module->base_may_be_text = false;

@@ -17,8 +17,10 @@ int evidence_open_file(struct machine *machine, const char *path, const char **n
 		*name = arena_strdup(&machine->arena, spelt.text);
 	else
 		*name = path_basename(path);
-	if (err || !*name)
-		return *name ? err : -ENOMEM;
+	if (!*name)
+		return -ENOMEM;
+	if (err)
+		return err;
 
 	if (file->type != ET_REL)
 		return fail(error, ENOEXEC,

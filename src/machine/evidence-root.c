@@ -14,12 +14,15 @@ static int read_root_list(struct gathering *gathering, module_list *list)
 		return 0;
 
 	AUTO(close) int fd = file_open_regular(path.text, gathering->error);
-	int err = fd < 0 ? fd :
-			   module_list_read(fd, path.text, machine->log, &machine->arena, list,
-					    gathering->error);
+	int err = fd;
 
-	if (!err || err == -ENOMEM || !gathering->has_inputs)
-		return err ?: 1;
+	if (fd >= 0)
+		err = module_list_read(fd, path.text, machine->log, &machine->arena, list,
+				       gathering->error);
+	if (!err)
+		return 1;
+	if (err == -ENOMEM || !gathering->has_inputs)
+		return err;
 	log_warning(machine->log, "%s", gathering->error->message);
 	list->count = 0;
 	return 0;
@@ -125,8 +128,16 @@ int take_root(struct gathering *gathering)
 	SCOPED(array_release) module_list list = {};
 	struct machine *machine = gathering->machine;
 	const char *release;
-	int has_list = system_read_release(machine, &release) ?: read_root_list(gathering, &list);
-	int admitted = has_list < 0 ? has_list : admit_root(gathering, &list, release);
+
+	if (system_read_release(machine, &release))
+		return -ENOMEM;
+
+	int has_list = read_root_list(gathering, &list);
+
+	if (has_list < 0)
+		return has_list;
+
+	int admitted = admit_root(gathering, &list, release);
 
 	machine->tree = machine->release ?: release;
 	if (!machine->settings->module_dirs.count && !machine->settings->release)

@@ -44,9 +44,10 @@ static int take_recording(struct gathering *gathering)
 	array_for_each(entry, &machine->modules) {
 		const struct module *module = *entry;
 
-		err = module->base_may_be_text ?
-			      landmarks_add_code(&gathering->known, module->name, module->base) :
-			      landmarks_add_base(&gathering->known, module->name, module->base);
+		if (module->base_may_be_text)
+			err = landmarks_add_code(&gathering->known, module->name, module->base);
+		else
+			err = landmarks_add_base(&gathering->known, module->name, module->base);
 		if (err)
 			return err;
 	}

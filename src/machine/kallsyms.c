@@ -66,17 +66,21 @@ static struct module *module_of(const struct machine *machine, struct owner_cach
 {
 	if (symbol->owner != cache->owner) {
 		cache->owner = symbol->owner;
-		cache->module = symbol->owner && !is_generated_owner(symbol->owner) ?
-					machine_find_module(machine, symbol->owner) :
-					NULL;
+		cache->module = NULL;
+		if (symbol->owner && !is_generated_owner(symbol->owner))
+			cache->module = machine_find_module(machine, symbol->owner);
 	}
 	return cache->module;
 }
 
+static uint64_t image_start(const struct kallsyms *table)
+{
+	return kallsyms_image_address(table, "_text") ?: kallsyms_image_address(table, "_stext");
+}
+
 static int drop_nameless(struct machine *machine, struct kallsyms *table)
 {
-	uint64_t text = kallsyms_image_address(table, "_text") ?:
-				kallsyms_image_address(table, "_stext");
+	uint64_t text = image_start(table);
 	uint64_t lowest = text - MIN(text, LONGEST_HEAD); /* below lie per-CPU offsets */
 	uint64_t end = kallsyms_image_address(table, "_end") ?: UINT64_MAX;
 	struct owner_cache cache = {};
@@ -180,14 +184,16 @@ int kallsyms_enter(struct machine *machine, struct kallsyms *table, enum kmodmap
 			return -ENOMEM;
 		*claim = (struct claim){ .kind = CLAIM_SYMBOLS, .symbols = table, .basis = basis };
 		claim->module = module_of(machine, &cache, first);
-		claim->owner = claim->module ? claim->module->name :
-			       first->owner  ?:
-					       KERNEL_IMAGE_NAME;
+		if (claim->module)
+			claim->owner = claim->module->name;
+		else
+			claim->owner = first->owner ?: KERNEL_IMAGE_NAME;
 		err = claim_allocation(machine, claim, &at);
 	}
 	return err;
 }
 
+/* Among aliases the first, but init_module and the like only for want of a better name. */
 const struct kallsym *kallsyms_symbol_at(const struct claim *claim, uint64_t address,
 					 uint64_t *size)
 {
@@ -220,17 +226,19 @@ static int add_owners(struct machine *machine)
 		struct module *module = module_of(machine, &cache, symbol);
 
 		/* Per-CPU offsets sort first, and would put the modules out of order. */
-		if (symbol->type == 'a')
+		if (symbol->type == 'a' || !symbol->owner)
 			continue;
-		if (symbol->owner && (!module || module->origin == ORIGIN_UNLOADED) &&
-		    !is_generated_owner(symbol->owner) && machine->modules.count < LIMIT_MODULES &&
+		if ((module && module->origin != ORIGIN_UNLOADED) ||
+		    is_generated_owner(symbol->owner))
+			continue;
+		if (machine->modules.count < LIMIT_MODULES &&
 		    machine_add_module(machine, &listed, ORIGIN_SIGHTING, &cache.module))
 			return -ENOMEM;
 	}
 	return 0;
 }
 
-static int share_out(struct machine *machine)
+static int give_modules_their_symbols(struct machine *machine)
 {
 	struct owner_cache cache = {};
 
@@ -257,5 +265,5 @@ int machine_read_symbols(struct machine *machine)
 	machine->hidden |= table->hidden && !machine->has_list;
 	err = err ?: add_owners(machine);
 	err = err ?: kallsyms_enter(machine, table, KMODMAP_BASIS_OBSERVED);
-	return err ?: share_out(machine);
+	return err ?: give_modules_their_symbols(machine);
 }

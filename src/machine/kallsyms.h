@@ -11,7 +11,6 @@ int kallsyms_read_inside(struct machine *machine, const char *root, const char *
 /* Drops the symbols that name no memory, and makes a claim for each allocation of the rest. */
 int kallsyms_enter(struct machine *machine, struct kallsyms *table, enum kmodmap_basis basis);
 
-/* The symbol that names an address of a CLAIM_SYMBOLS. *size is KMODMAP_UNKNOWN if it is a guess.
- */
+/* The symbol at an address of a CLAIM_SYMBOLS. *size is KMODMAP_UNKNOWN if it would be a guess. */
 const struct kallsym *kallsyms_symbol_at(const struct claim *claim, uint64_t address,
 					 uint64_t *size);

@@ -33,14 +33,16 @@ static int check_base(struct machine *machine, struct module *module)
 	if (machine_base_rival(machine, module, &rival))
 		return -ENOMEM;
 
-	if (rival)
+	if (rival) {
 		module->suspicion = arena_printf(
 			&machine->arena, "%s has the same base; check both against /proc/modules",
 			rival->name);
-	else if (module->base % SMALLEST_PAGE)
+		return module->suspicion ? 0 : -ENOMEM;
+	}
+	if (module->base % SMALLEST_PAGE)
 		module->suspicion = "its base is not on a page boundary; give the address that "
 				    "/proc/modules shows, not that of a section";
-	return rival && !module->suspicion ? -ENOMEM : 0;
+	return 0;
 }
 
 /* With no build ID to go by, a file that does not fit is the only sign of another build. */

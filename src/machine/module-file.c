@@ -28,15 +28,22 @@ static bool is_built_for(const struct object *object, const char *release)
 	       (!*vermagic || *vermagic == ' ');
 }
 
+/* A file that was found for a loaded module of a known release has been checked against it. */
+static bool is_foreign(const struct machine *machine, const struct module *module)
+{
+	if (is_built_for(module->object, machine->tree) ||
+	    build_id_matches(&module->build_id, &module->object->build_id))
+		return false;
+	return !machine->release || module->origin == ORIGIN_LOAD ||
+	       module->origin == ORIGIN_UNLOADED;
+}
+
 static int adopt(struct machine *machine, struct module *module, struct object *object)
 {
 	module->object = object;
 	module->stage = STAGE_OPENED;
 	module->status = KMODMAP_STATUS_OK;
-	module->foreign = !is_built_for(object, machine->tree) &&
-			  !build_id_matches(&module->build_id, &object->build_id) &&
-			  (!machine->release || module->origin == ORIGIN_LOAD ||
-			   module->origin == ORIGIN_UNLOADED);
+	module->foreign = is_foreign(machine, module);
 
 	if (build_id_conflicts(&module->build_id, &object->build_id))
 		return module_reject(
@@ -87,14 +94,14 @@ static int take_found(struct machine *machine, struct module *module, struct fou
 static int take_saved(struct machine *machine, struct module *module, struct found_module *found,
 		      const struct saved_module *saved)
 {
-	const char *reason = saved->wrong_file ?: saved->unusable ?: saved->missing;
+	const char *no_file = saved->unusable ?: saved->missing;
 
-	if (found->absent && reason) {
+	if (found->absent && saved->wrong_file)
+		return module_reject(machine, module, KMODMAP_STATUS_WRONG_FILE, "%s",
+				     saved->wrong_file);
+	if (found->absent && no_file) {
 		module->file_absent = saved->missing != NULL;
-		return module_reject(machine, module,
-				     saved->wrong_file ? KMODMAP_STATUS_WRONG_FILE :
-							 KMODMAP_STATUS_NO_FILE,
-				     "%s", reason);
+		return module_reject(machine, module, KMODMAP_STATUS_NO_FILE, "%s", no_file);
 	}
 
 	int err = take_found(machine, module, found);

@@ -9,9 +9,9 @@ struct recording {
 	struct perf_reader *reader;
 	const struct kmodmap_sample *first_sample; /* read, but not yet handed out */
 	enum {
-		JUST_OPENED,
-		STREAMING,
-		READ_FOR_CODE
+		JUST_OPENED, /* read up to the first sample */
+		STREAMING, /* its samples are being handed out */
+		READ_FOR_CODE, /* read to the end, by recording_enter_all_code() */
 	} use;
 	struct perf_mapping image;
 	module_array modules;
@@ -38,8 +38,9 @@ static int take_image(struct machine *machine, const struct perf_mapping *mappin
 
 	*image = *mapping;
 	image->build_id = build_id_of(machine->recording, mapping);
-	return keep(machine, mapping->path, &image->path) ?:
-		       keep(machine, mapping->reference, &image->reference);
+	if (keep(machine, mapping->path, &image->path))
+		return -ENOMEM;
+	return keep(machine, mapping->reference, &image->reference);
 }
 
 static bool name_of(const char *path, struct module_name *name)
@@ -61,6 +62,15 @@ static int unload_module_at(struct machine *machine, uint64_t start)
 				  ORIGIN_UNLOADED, &gone);
 }
 
+/* On s390 the record may give the address of .text, which lies above the base. */
+static bool is_mapped_at(const struct machine *machine, const struct module *module, uint64_t start)
+{
+	if (module->base == start)
+		return true;
+	return machine->elf_machine == EM_S390 && module->base &&
+	       start - module->base < module->size;
+}
+
 static int take_module(struct machine *machine, const struct perf_mapping *mapping)
 {
 	struct recording *recording = machine->recording;
@@ -74,9 +84,8 @@ static int take_module(struct machine *machine, const struct perf_mapping *mappi
 	struct module *module = machine_find_module(machine, name.text);
 
 	/* What is known stays, unless the module was reloaded elsewhere. */
-	if (module && (module->origin == ORIGIN_LOAD ||
-		       (module->base && mapping->start - module->base < MAX(module->size, 1) &&
-			(mapping->start == module->base || machine->elf_machine == EM_S390))))
+	if (module &&
+	    (module->origin == ORIGIN_LOAD || is_mapped_at(machine, module, mapping->start)))
 		return 0;
 	if (recording->use != JUST_OPENED && unload_module_at(machine, mapping->start))
 		return -ENOMEM;
@@ -138,17 +147,23 @@ static void drop_shared_build_ids(struct recording *recording)
 	struct module **modules = recording->modules.items;
 
 	array_sort(&recording->modules, compare_build_ids);
-	for (size_t i = 0; i < recording->modules.count; i++) {
-		if (build_id_matches(&modules[i]->build_id, &recording->image.build_id))
-			modules[i]->recorded.build_id_was_shared = true;
-		if (i && build_id_matches(&modules[i]->build_id, &modules[i - 1]->build_id) &&
-		    !streq(modules[i]->name, modules[i - 1]->name))
-			modules[i]->recorded.build_id_was_shared =
-				modules[i - 1]->recorded.build_id_was_shared = true;
+	for (size_t i = 1; i < recording->modules.count; i++) {
+		struct module *a = modules[i - 1];
+		struct module *b = modules[i];
+
+		if (build_id_matches(&a->build_id, &b->build_id) && !streq(a->name, b->name)) {
+			a->recorded.build_id_was_shared = true;
+			b->recorded.build_id_was_shared = true;
+		}
 	}
-	array_for_each(module, &recording->modules)
-		if ((*module)->recorded.build_id_was_shared)
-			(*module)->build_id = (struct build_id){};
+	array_for_each(entry, &recording->modules) {
+		struct module *module = *entry;
+
+		if (build_id_matches(&module->build_id, &recording->image.build_id))
+			module->recorded.build_id_was_shared = true;
+		if (module->recorded.build_id_was_shared)
+			module->build_id = (struct build_id){};
+	}
 }
 
 static int start_reading(struct machine *machine, struct error *error)
@@ -166,8 +181,9 @@ static bool lists_an_address(const struct machine *machine)
 	const struct recording *recording = machine->recording;
 	const struct perf_mapping *image = recording_image(recording);
 
-	return recording->modules.count ||
-	       (image ? image->reference_address : machine->generated.code.count);
+	if (recording->modules.count)
+		return true;
+	return image ? image->reference_address != 0 : machine->generated.code.count > 0;
 }
 
 int recording_open(struct machine *machine, struct error *error)
@@ -187,9 +203,9 @@ int recording_open(struct machine *machine, struct error *error)
 
 	const char *release = perf_header(recording->reader)->release;
 
-	return release && !machine->settings->perf.guest ?
-		       keep(machine, release, &machine->release) :
-		       0;
+	if (!release || machine->settings->perf.guest)
+		return 0;
+	return keep(machine, release, &machine->release);
 }
 
 void recording_free(struct recording *recording)
