@@ -85,13 +85,11 @@ static void add_source(struct annotator *annotator, const struct token *token,
 
 static void demangle_in_place(struct annotator *annotator, const struct token *token)
 {
-	size_t length = (size_t)(token->name_end - token->name);
 	char name[SYMBOL_NAME_SIZE];
 
-	if (!annotator->speller.demangles || !token->name || length >= sizeof(name) ||
-	    *token->name != '_')
+	if (!annotator->speller.demangles || !token->name || *token->name != '_' ||
+	    !copy_word(name, sizeof(name), token->name, token->name_end))
 		return;
-	*(char *)mempcpy(name, token->name, length) = '\0';
 	cut_out(annotator, token->name, token->name_end);
 	spell_name(&annotator->speller, name);
 }

@@ -39,12 +39,12 @@ static const struct label {
 	{ "Function entered", .role = ROLE_ENTRY },
 	{ "is", .effect = KEEPS_ROLE },
 	{ "at", .effect = KEEPS_ROLE },
-	{ "WARNING", SETS_TOPIC, .topic = TOPIC_CODE },
-	{ "Workqueue", SETS_TOPIC, .topic = TOPIC_CODE },
-	{ "to handle", SETS_TOPIC, .topic = TOPIC_FAULT },
-	{ "Tainted", SETS_TOPIC, .topic = TOPIC_RELEASE },
-	{ "Not tainted", SETS_TOPIC, .topic = TOPIC_RELEASE },
-	{ "Linux version", SETS_TOPIC, .topic = TOPIC_RELEASE },
+	{ "WARNING", .effect = SETS_TOPIC, .topic = TOPIC_CODE },
+	{ "Workqueue", .effect = SETS_TOPIC, .topic = TOPIC_CODE },
+	{ "to handle", .effect = SETS_TOPIC, .topic = TOPIC_FAULT },
+	{ "Tainted", .effect = SETS_TOPIC, .topic = TOPIC_RELEASE },
+	{ "Not tainted", .effect = SETS_TOPIC, .topic = TOPIC_RELEASE },
+	{ "Linux version", .effect = SETS_TOPIC, .topic = TOPIC_RELEASE },
 	{ "kernel:", .effect = ENDS_PREFIX },
 	{ "Call Trace", .effect = OPENS_TRACE },
 	{ "Call trace", .effect = OPENS_TRACE },
@@ -62,7 +62,7 @@ static const struct label *scan_label(const char **text)
 	for (size_t i = 0; is_letter(*start) && i < ARRAY_SIZE(labels); i++) {
 		const char *at = start;
 
-		if (*at == labels[i].text[0] && scan_literal(&at, labels[i].text) &&
+		if (*at == labels[i].text[0] && scan_phrase(&at, labels[i].text) &&
 		    !(is_name_char(at[-1]) && is_name_char(*at))) {
 			*text = at;
 			return &labels[i];
@@ -71,7 +71,7 @@ static const struct label *scan_label(const char **text)
 	return NULL;
 }
 
-static void obey(struct scanner *scanner, const struct label *label)
+static void apply_label(struct scanner *scanner, const struct label *label)
 {
 	struct line_state *line = &scanner->line;
 	uint64_t mask;
@@ -122,7 +122,7 @@ static void step_over_word(struct scanner *scanner)
 	const struct label *label = scan_label(&line->at);
 
 	if (label) {
-		obey(scanner, label);
+		apply_label(scanner, label);
 		return;
 	}
 
@@ -134,10 +134,11 @@ static void step_over_word(struct scanner *scanner)
 	/* x86 puts the code segment between "RIP:" and its value. */
 	if (!(is_heading && length == strlen("0010") && is_digit(*word)))
 		line->role = ROLE_NONE;
-	if (line->at[0] == '[')
-		scanner->in_trace &= *word != '@'; /* a bpftrace map */
+	if (*word == '@' && *line->at == '[') /* a bpftrace map */
+		scanner->in_trace = false;
 	if (memmem(word, length, ".ko", strlen(".ko")))
 		line->dso = word;
+	/* A dump goes on after a register's name, "Stack:" or a bare value. */
 	line->ends_in_dump = is_heading ? length <= strlen("Stack") : scan_address(&word, &value);
 }
 

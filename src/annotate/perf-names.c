@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "annotate/perf-names.h"
 
+#include "annotate/words.h"
+
 static bool has_offset(const struct token *token, uint64_t offset)
 {
 	return token->offset_end == token->name_end || token->query.value == offset;
@@ -10,14 +12,17 @@ static int is_right_in_file(const char *name, const struct token *token, const s
 			    bool *right)
 {
 	uint64_t place = spot->answer.section_offset;
+	uint64_t looked_up = spot->after_call ? place - 1 : place;
 	const struct symbol *symbol = NULL;
 	int err = symbols_named(&spot->module->symbols, name, &symbol);
 
-	for (; symbol; symbol = symbol->namesake)
-		*right |= symbol->section == spot->section &&
-			  place - spot->after_call - symbol->offset <
-				  MAX(symbol->size, symbol->end - symbol->offset) &&
-			  has_offset(token, place - symbol->offset);
+	for (; symbol; symbol = symbol->namesake) {
+		uint64_t extent = MAX(symbol->size, symbol->end - symbol->offset);
+
+		if (symbol->section == spot->section && looked_up - symbol->offset < extent &&
+		    has_offset(token, place - symbol->offset))
+			*right = true;
+	}
 	return err;
 }
 
@@ -36,19 +41,18 @@ static int is_right_in_kallsyms(struct kallsyms *table, const char *name, const 
 int perf_name_is_right(struct machine *machine, const struct token *token, const struct spot *spot,
 		       bool *right)
 {
-	size_t length = (size_t)(token->name_end - token->name);
 	char name[SYMBOL_NAME_SIZE];
 
 	*right = false;
-	if (length >= sizeof(name))
+	if (!copy_word(name, sizeof(name), token->name, token->name_end))
 		return 0;
-	*(char *)mempcpy(name, token->name, length) = '\0';
 
 	*right = streq(name, spot->answer.symbol) && has_offset(token, spot->answer.offset);
 	if (*right)
 		return 0;
-	return spot->symbol ? is_right_in_file(name, token, spot, right) :
-			      is_right_in_kallsyms(&machine->kallsyms, name, token, spot, right);
+	if (spot->symbol)
+		return is_right_in_file(name, token, spot, right);
+	return is_right_in_kallsyms(&machine->kallsyms, name, token, spot, right);
 }
 
 /*

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "annotate/shapes.h"
+#include "input/lines.h"
 
 void scanner_start_line(struct scanner *scanner, const char *text, size_t length)
 {
@@ -9,13 +10,15 @@ void scanner_start_line(struct scanner *scanner, const char *text, size_t length
 	scanner->in_chain = before.is_frame;
 	scanner->in_user_space &= before.is_frame;
 	scanner->in_dump = before.ends_in_dump && !before.has_token;
-	scanner->has_heading |= before.start && !before.is_frame;
-	scanner->in_trace &= body < text + length;
+	scanner->has_heading |= before.may_be_heading && !before.is_frame;
+	if (!*body)
+		scanner->in_trace = false;
 	scanner->line = (struct line_state){
 		.start = text,
 		.at = body,
 		.end = text + length,
 		.leading = true,
+		.may_be_heading = scanner->has_heading || !line_is_chatter(body),
 	};
 }
 

@@ -30,6 +30,7 @@ struct line_state {
 	enum role role;
 	enum topic topic;
 	bool leading; /* only prefixes have gone by */
+	bool may_be_heading; /* it is no shell prompt or the like */
 	bool has_token;
 	bool is_frame;
 	bool ends_in_dump; /* a lone number on the next line would be a register or stack word */
@@ -38,7 +39,7 @@ struct line_state {
 /* A zeroed scanner is at the start of a text. */
 struct scanner {
 	struct line_state line;
-	bool has_heading; /* some line was no frame, so frames may be those of a call chain */
+	bool has_heading; /* a line was no frame, so frames may be those of a call chain */
 	bool in_chain; /* the line before was a frame */
 	bool in_user_space; /* and the chain has left the kernel */
 	bool in_trace; /* after "Call Trace:" */

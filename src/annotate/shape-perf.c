@@ -8,6 +8,9 @@
 /* Smaller values are relative to a module's map. */
 #define LOWEST_MODULE_ADDRESS ((uint64_t)256 << 20)
 
+/* In bytes. A shorter one was cut, and would match no file. */
+#define SHORTEST_BUILD_ID 16
+
 enum dso {
 	DSO_UNSAID,
 	DSO_KERNEL, /* the image, or generated code */
@@ -60,9 +63,8 @@ static enum dso read_dso(const char *start, const char *end, struct token *token
 	const char *slash = memrchr(start, '/', (size_t)(end - start));
 	const char *name = slash ? slash + 1 : start;
 
-	if (end - name > NAME_MAX)
+	if (!copy_word(file, sizeof(file), name, end))
 		return DSO_USER;
-	*(char *)mempcpy(file, name, (size_t)(end - name)) = '\0';
 	*strchrnul(file, '+') = '\0'; /* the dsoff field */
 
 	if (module_name_from_path(&token->query.module, file))
@@ -82,6 +84,11 @@ static bool scan_dso_column(const char **text, struct token *token, enum dso *ds
 	*dso = read_dso(at + 1, close, token);
 	*text = close + 1;
 	return true;
+}
+
+static bool scan_offset(const char **text, uint64_t *offset)
+{
+	return has_hex_prefix(*text) ? scan_hex(text, offset) : scan_decimal(text, offset);
 }
 
 /* "[unknown]", or a name and perhaps its offset. */
@@ -109,7 +116,7 @@ static bool scan_perf_name(const char **text, struct token *token)
 	}
 	if (*at == '+') {
 		at++;
-		if (!(has_hex_prefix(at) ? scan_hex : scan_decimal)(&at, &token->query.value))
+		if (!scan_offset(&at, &token->query.value))
 			return false;
 	}
 	*text = token->offset_end = at;
@@ -130,9 +137,12 @@ static bool ends_like_perf(const struct token *token)
 static bool is_flat_list(const struct scanner *scanner, const char *address_end)
 {
 	const char *start = scanner->line.start;
-	size_t width = (size_t)(address_end - start);
 
-	return !scanner->has_heading && *start == ' ' && width <= strlen("  ffffffffc0a121ec");
+	if (scanner->has_heading)
+		return false;
+	while (*start == '>')
+		start += start[1] == ' ' ? 2 : 1;
+	return *start == ' ' && (size_t)(address_end - start) <= strlen("  ffffffffc0a121ec");
 }
 
 static void note_chain(struct scanner *scanner, struct token *token, const char *address_end)
@@ -155,7 +165,8 @@ static enum shape skip_user_frame(struct scanner *scanner, const char *name)
 {
 	struct line_state *line = &scanner->line;
 
-	if (!line->leading || line->end[-1] != ')' || !strstr(name, " (/"))
+	if (!line->leading || line->end[-1] != ')' ||
+	    !memmem(name, strnlen(name, LONGEST_WORD), " (/", strlen(" (/")))
 		return SHAPE_NONE;
 	line->is_frame = scanner->in_user_space = true;
 	return SHAPE_OPAQUE;
@@ -198,6 +209,7 @@ enum shape shape_perf_report(struct scanner *scanner, struct token *token)
 	const char *at = line->at;
 	uint64_t value;
 
+	/* The modes are kernel, guest kernel, user and guest user. */
 	if (at[0] != '[' || !at[1] || at[2] != ']' || !strchr("kg.u", at[1]))
 		return SHAPE_NONE;
 	if (at[1] == '.' || at[1] == 'u')
@@ -230,16 +242,14 @@ enum shape shape_perf_report(struct scanner *scanner, struct token *token)
 	return SHAPE_TOKEN;
 }
 
-/* "<HEX>". Anything shorter than a real ID was cut, and would match no file. */
+/* "<HEX>" */
 static void scan_recorded_id(const char *at, struct build_id *id)
 {
-	const size_t shortest = 16;
-
 	if (*at++ != '<')
 		return;
 	for (; id->size < BUILD_ID_MAX && hex_value(at[0]) >= 0 && hex_value(at[1]) >= 0; at += 2)
 		id->bytes[id->size++] = (uint8_t)(hex_value(at[0]) * 16 + hex_value(at[1]));
-	if (*at != '>' || id->size < shortest)
+	if (*at != '>' || id->size < SHORTEST_BUILD_ID)
 		*id = (struct build_id){};
 }
 
@@ -251,7 +261,7 @@ enum shape shape_perf_mapping(struct scanner *scanner, struct token *token)
 	uint64_t offset;
 	uint64_t pid;
 
-	if (*at != 'P' || !scan_literal(&at, "PERF_RECORD_MMAP"))
+	if (!scan_literal(&at, "PERF_RECORD_MMAP"))
 		return SHAPE_NONE;
 	at = skip_blanks(skip_name(at));
 	token->side = scan_literal(&at, "-") ? SIDE_HOST : SIDE_GUEST;
@@ -274,9 +284,8 @@ enum shape shape_perf_mapping(struct scanner *scanner, struct token *token)
 
 	/* The image's record gives the address of the symbol that ends its name. */
 	name = memmem(name, (size_t)(token->end - name), "]_", 2);
-	if (!name || token->end - name > SYMBOL_NAME_SIZE)
+	if (!name || !copy_word(token->query.symbol, SYMBOL_NAME_SIZE, name + 1, token->end))
 		return SHAPE_OPAQUE;
-	*(char *)mempcpy(token->query.symbol, name + 1, (size_t)(token->end - name - 1)) = '\0';
 	token->query.kind = QUERY_SYMBOL;
 	token->address = offset;
 	*shown = (struct listed_module){};

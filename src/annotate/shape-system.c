@@ -7,11 +7,15 @@
 
 static bool scan_life(const char **text, enum module_life *life)
 {
-	*life = **text == 'U' ? MODULE_UNLOADING : MODULE_LIVE;
-	if (scan_literal(text, "Live") || scan_literal(text, "Unloading"))
-		return true;
-	*life = MODULE_LOADING;
-	return scan_literal(text, "Loading");
+	if (scan_literal(text, "Live"))
+		*life = MODULE_LIVE;
+	else if (scan_literal(text, "Loading"))
+		*life = MODULE_LOADING;
+	else if (scan_literal(text, "Unloading"))
+		*life = MODULE_UNLOADING;
+	else
+		return false;
+	return true;
 }
 
 /* "NAME SIZE COUNT USERS STATE ADDRESS" */

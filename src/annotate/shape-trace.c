@@ -2,6 +2,9 @@
 /* Addresses and symbols as the kernel, ftrace, bpftrace and bcc print them. */
 #include "annotate/shapes.h"
 
+/* What arm64 may put in parentheses after a frame. */
+#define FRAME_LETTERS "CTPUFK"
+
 /* After a demangled name: "+0xOFF/0xSIZE [MODULE]", of which only the module is of use. */
 static void scan_demangled_tail(const char **text, struct token *token)
 {
@@ -24,16 +27,16 @@ static bool scan_decimal_frame(const char **text, struct token *token)
 {
 	const char *plus = skip_name(*text);
 	const char *end = plus + 1;
-	size_t length = (size_t)(plus - *text);
 
-	if (!scan_decimal(&end, &token->query.value) || !length || length >= SYMBOL_NAME_SIZE)
+	if (plus == *text || !scan_decimal(&end, &token->query.value))
 		return false;
 
 	const char *rest = end;
 
 	if (!is_line_end(rest) && !scan_source(&rest))
 		return false;
-	*(char *)mempcpy(token->query.symbol, *text, length) = '\0';
+	if (!copy_word(token->query.symbol, SYMBOL_NAME_SIZE, *text, plus))
+		return false;
 	token->query.kind = QUERY_SYMBOL;
 	*text = end;
 	return true;
@@ -77,7 +80,7 @@ static bool repeats_pc(const struct token *token, const struct token *pc)
 static bool is_marked_as_pc(const char *text)
 {
 	text = skip_blanks(text);
-	return *text == '(' && memchr(text, 'P', 1 + strspn(text + 1, "CTPUFK"));
+	return *text == '(' && memchr(text, 'P', 1 + strspn(text + 1, FRAME_LETTERS));
 }
 
 static bool is_returning(const struct scanner *scanner, const struct token *token, enum role role)
@@ -137,13 +140,19 @@ enum shape shape_symbol(struct scanner *scanner, struct token *token)
 	return accept_frame(scanner, token, line->leading && token->query.size);
 }
 
+/* Also passes the "(" or "?" that may stand between an address and its name. */
+static const char *skip_to_name(const char *text)
+{
+	text = skip_blanks(text);
+	return *text == '(' || *text == '?' ? skip_blanks(text + 1) : text;
+}
+
 /* With no symbol to print, the kernel prints the address again: "[<A>] 0xA" or "A (0xA)". */
 static void skip_repetition(const char **text, uint64_t address)
 {
-	const char *at = skip_blanks(*text);
+	const char *at = skip_to_name(*text);
 	uint64_t again;
 
-	at = skip_blanks(at + (*at == '(' || *at == '?'));
 	if ((scan_enclosed(&at, "[<", ">]", &again) ||
 	     (has_hex_prefix(at) && scan_address(&at, &again))) &&
 	    again == address)
@@ -168,9 +177,8 @@ static void scan_placement(const char **text, struct token *token)
 
 static bool scan_name_after_address(const char **text, struct token *token)
 {
-	const char *at = skip_blanks(*text);
+	const char *at = skip_to_name(*text);
 
-	at = skip_blanks(at + (*at == '(' || *at == '?'));
 	if (!scan_symbol(&at, token, true))
 		return false;
 	*text = at;
@@ -187,7 +195,7 @@ static bool has_other_name(const char *text)
 		return true;
 	if (*text++ != '(' || starts_with(text, "unreliable)"))
 		return false;
-	return is_name_char(*text) && text[strspn(text, "CTPUFK")] != ')';
+	return is_name_char(*text) && text[strspn(text, FRAME_LETTERS)] != ')';
 }
 
 static bool is_bare_frame(const struct scanner *scanner, const char *start, const char *end)

@@ -4,15 +4,35 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define DIGITS "0123456789"
 
-/* These bounds keep the time for a line linear in its length. */
 #define LONGEST_STAMP 48
-#define LONGEST_DEMANGLED 8192
 
 const char *skip_word(const char *text)
 {
-	while (*text && skip_blanks(text) == text)
+	for (size_t left = LONGEST_WORD; left && *text && skip_blanks(text) == text; left--)
 		text++;
 	return text;
+}
+
+bool scan_phrase(const char **text, const char *phrase)
+{
+	const char *at = *text;
+
+	for (; *phrase; phrase++)
+		if (*phrase == ' ' ? !scan_blanks(&at) : *at++ != *phrase)
+			return false;
+	*text = at;
+	return true;
+}
+
+bool copy_word(char *copy, size_t size, const char *start, const char *end)
+{
+	size_t length = (size_t)(end - start);
+
+	if (length >= size)
+		return false;
+	memcpy(copy, start, length);
+	copy[length] = '\0';
+	return true;
 }
 
 /* "[  812.345678]", "[ T1234]" or a date, but not the brackets of a frame. */
@@ -58,17 +78,20 @@ static bool scan_record_header(const char **text)
 	return at;
 }
 
+static bool scan_prefix(const char **text)
+{
+	if (is_letter(**text))
+		return false;
+	return scan_literal(text, ">") || scan_stamp(text) || scan_level(text) ||
+	       scan_record_header(text) || scan_literal(text, BYTE_ORDER_MARK);
+}
+
 const char *skip_prefixes(const char *text)
 {
-	for (;;) {
+	do
 		text = skip_blanks(text);
-		if (*text == '>')
-			text++;
-		else if (is_letter(*text) ||
-			 !(scan_stamp(&text) || scan_level(&text) || scan_record_header(&text) ||
-			   scan_literal(&text, BYTE_ORDER_MARK)))
-			return text;
-	}
+	while (scan_prefix(&text));
+	return text;
 }
 
 bool scan_address(const char **text, uint64_t *address)
@@ -142,7 +165,7 @@ bool scan_demangled(const char **text)
 	if (*path == '<' ? path[1] == '-' : !starts_with(path, "::"))
 		return false;
 
-	const char *limit = start + strnlen(start, LONGEST_DEMANGLED);
+	const char *limit = start + strnlen(start, LONGEST_WORD);
 	const char *plus = start;
 
 	while ((plus = memchr(plus, '+', (size_t)(limit - plus))) && !is_digit(plus[1]))

@@ -8,6 +8,9 @@
 /* Fewer hex digits than this are a count or a word, and no kernel address. */
 #define SHORTEST_ADDRESS 8
 
+/* No scan looks further ahead than this, which keeps the time for a line linear in its length. */
+#define LONGEST_WORD 8192
+
 static inline bool is_letter(char c)
 {
 	return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
@@ -56,8 +59,14 @@ static inline bool is_line_end(const char *text)
 	return !*skip_blanks(text);
 }
 
-/* To the next blank. */
+/* To the next blank, or by LONGEST_WORD. */
 const char *skip_word(const char *text);
+
+/* Like scan_literal(), but a space in @phrase stands for any blanks. */
+bool scan_phrase(const char **text, const char *phrase);
+
+/* Copies the text from @start to @end and adds a NUL. False if that would not fit in @size. */
+bool copy_word(char *copy, size_t size, const char *start, const char *end);
 
 /* Indentation, mail quoting, log levels, times and caller IDs, in any order. */
 const char *skip_prefixes(const char *text);

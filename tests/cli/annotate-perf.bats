@@ -72,6 +72,16 @@ demod  77 [001] 812.345678: 250000 cycles:
 END
 }
 
+@test "a prompt or mail quoting does not turn a list of samples into a call chain" {
+	for quote in '' '> ' '>> '; do
+		quietly_rewrites <<END
+${quote}me@host:~$ perf script -F ip,sym
+$quote ffffffffc04600e4 {-[unknown]-}{{demo_burn+0x4}}
+$quote ffffffffc0460040 {-[unknown]-}{{demo_show+0x0}}
+END
+	done
+}
+
 @test "user-space frames stay, even at an address that the kernel uses too" {
 	ROOT=$ROOTS/s390x-6.12 quietly_rewrites --replace <<'END'
 sh 317 [000] 21.832665: 10309278 cpu-clock:

@@ -56,6 +56,7 @@ Krnl PSW : ffffffffc04600e4 ffffffffc0460040 (0xffffffffc0460040$EXACT)
 ]: 1
 modprobe-90  [000] ....  812.345678: 0xffffffffc0460040$EXACT <-0xffffffffc0460040$RETURN
  1)   0.412 us    |    0xffffffffc0460040$EXACT();
+ 1)               |    0xffffffffc0460040$EXACT() {
  => 0xffffffffc04600e4$BURN
 [<0>] 0xffffffffc04600e4$BURN
 END
@@ -105,6 +106,10 @@ END
 @test "CRLF, a byte order mark, upper-case hex and spaces for tabs" {
 	quietly_rewrites < <(printf '\xef\xbb\xbf' && { shapes && lookalikes; } | expand |
 		sed -E 's/ffffffff[0-9a-f]{8}/\U&/g; s/$/\r/')
+}
+
+@test "no-break spaces, as from a web page" {
+	quietly_rewrites < <(shapes | sed -E ':again; s/^(([^{]|\{\{[^}]*\}\})*) /\1\xc2\xa0/; t again')
 }
 
 @test "an address that has its name, or has none, is left alone" {
@@ -212,6 +217,15 @@ END
 		head -c 3000000 /dev/zero | tr '\0' x
 		printf ' RIP: 0xffffffffc04600e4\n 0xffffffffc04600e4%s' "$BURN"
 	)
+}
+
+@test "a long line with no blanks, or with many prefixes, takes no time to speak of" {
+	for piece in '[<ffffffffdead0000>]' 00000000, 'kernel: 1 1 '; do
+		yes "$piece" | tr -d '\n' | head -c 1000000
+		echo ')'
+	done >given
+	# When each word searched the rest of its line, this took minutes.
+	(ulimit -t 60 && "$KMODMAP" annotate --root "$ROOT" given) | cmp - given
 }
 
 @test "UTF-16 comes out as UTF-8" {
