@@ -1,17 +1,17 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "annotate/annotator.h"
 
-#include "annotate/boots.h"
 #include "annotate/perf-names.h"
 #include "annotate/scanner.h"
 #include "annotate/spelling.h"
+#include "annotate/text-boot.h"
 #include "annotate/words.h"
 
 #define SOURCE_FLAGS (KMODMAP_LINES | KMODMAP_INLINES)
 
 struct annotator {
 	struct scanner scanner;
-	struct boots boots;
+	struct text_boot boot;
 	struct speller speller;
 	unsigned int flags;
 	const char *copied; /* the output has the line up to here */
@@ -24,7 +24,7 @@ int annotator_new(struct machine *machine, struct resolver *resolver, const char
 	*ret = calloc(1, sizeof(**ret));
 	if (!*ret)
 		return -ENOMEM;
-	(*ret)->boots = (struct boots){
+	(*ret)->boot = (struct text_boot){
 		.machine = machine,
 		.resolver = resolver,
 		.text_name = name,
@@ -39,7 +39,7 @@ void annotator_free(struct annotator *annotator)
 		return;
 	table_release(&annotator->other_builds);
 	speller_release(&annotator->speller);
-	boots_release(&annotator->boots);
+	text_boot_release(&annotator->boot);
 	free(annotator);
 }
 
@@ -96,17 +96,24 @@ static void demangle_in_place(struct annotator *annotator, const struct token *t
 
 static int annotate_address(struct annotator *annotator, const struct token *token)
 {
-	struct boots *boots = &annotator->boots;
+	struct text_boot *boot = &annotator->boot;
 	unsigned int flags = address_flags(annotator, token);
 	const struct spot *spot;
-	int err = token->kind == TOKEN_MAP_OFFSET ?
-			  perf_resolve_map_offset(boots, token, flags, &spot) :
-			  boots_resolve(boots, token->address, flags, &spot);
+	int err;
 
-	if (!err && !spot && token->kind != TOKEN_FAULT)
-		boots_hint_at_bases(boots);
-	if (err || !spot || (token->kind == TOKEN_FAULT && !spot_is_in_module(spot)))
+	if (token->kind == TOKEN_MAP_OFFSET)
+		err = perf_resolve_map_offset(boot, token, flags, &spot);
+	else
+		err = text_boot_resolve(boot, token->address, flags, &spot);
+	if (err)
 		return err;
+
+	if (token->kind == TOKEN_FAULT && !(spot && spot_is_in_module(spot)))
+		return 0;
+	if (!spot) {
+		text_boot_hint_at_bases(boot);
+		return 0;
+	}
 	copy_up_to(annotator, token->end);
 	spell_kernel_frame(&annotator->speller, spot);
 	add_source(annotator, token, spot);
@@ -115,24 +122,24 @@ static int annotate_address(struct annotator *annotator, const struct token *tok
 
 static int warn_of_other_build(struct annotator *annotator, const struct spot *spot)
 {
-	struct boots *boots = &annotator->boots;
+	struct text_boot *boot = &annotator->boot;
 	const char *module = spot->answer.module ?: KERNEL_IMAGE_NAME;
 
 	/* The resolver has told of a file that the machine itself rejects. */
 	if (table_get(&annotator->other_builds, module) ||
 	    (spot->module && spot->module->status != KMODMAP_STATUS_OK))
 		return 0;
-	log_warning(&boots->given->log, "%s:%zu: this frame is from another build of %s: %s",
-		    boots->text_name, boots->line_number, module, spot->answer.reason);
+	log_warning(&boot->given->log, "%s:%zu: this frame is from another build of %s: %s",
+		    boot->text_name, boot->line_number, module, spot->answer.reason);
 
-	char *key = arena_strdup(&boots->arena, module);
+	char *key = arena_strdup(&boot->arena, module);
 
 	return key ? table_put(&annotator->other_builds, key, key) : -ENOMEM;
 }
 
 static int annotate_symbol(struct annotator *annotator, const struct token *token)
 {
-	struct boots *boots = &annotator->boots;
+	struct text_boot *boot = &annotator->boot;
 	const struct query *query = &token->query;
 	unsigned int flags = lookup_flags(annotator, token);
 	bool in_image = query->size && !query->module.text[0];
@@ -140,16 +147,16 @@ static int annotate_symbol(struct annotator *annotator, const struct token *toke
 
 	demangle_in_place(annotator, token);
 	if (!wants_source(annotator, token) || !query->symbol[0] ||
-	    (in_image && !boots->given->vmlinux))
+	    (in_image && !boot->given->vmlinux))
 		return 0;
 
-	int err = boots_resolve_symbol(boots, token, flags, &spot);
+	int err = text_boot_resolve_symbol(boot, token, flags, &spot);
 
 	if (!err && spot->answer.status == KMODMAP_STATUS_WRONG_FILE)
 		return warn_of_other_build(annotator, spot);
 	/* The address, if there is one, chooses among functions of one name. */
 	if (!err && spot->answer.status == KMODMAP_STATUS_AMBIGUOUS && token->address) {
-		err = boots_resolve(boots, token->address, flags, &spot);
+		err = text_boot_resolve(boot, token->address, flags, &spot);
 		if (spot && !(streq(spot->answer.symbol, query->symbol) &&
 			      spot->answer.offset == query->value))
 			spot = NULL;
@@ -163,48 +170,69 @@ static int annotate_symbol(struct annotator *annotator, const struct token *toke
 static int check_perf_name(struct annotator *annotator, const struct token *token,
 			   const struct spot **spot, bool *right)
 {
-	struct boots *boots = &annotator->boots;
+	struct text_boot *boot = &annotator->boot;
 	unsigned int flags = address_flags(annotator, token);
-	int err = perf_name_is_right(boots->machine, token, *spot, right);
+	int err = perf_name_is_right(boot->machine, token, *spot, right);
 
 	if (err || *right || !token->returning)
 		return err;
 
-	err = boots_resolve(boots, token->address, flags & ~(unsigned int)KMODMAP_RETURN_ADDRESS,
-			    spot);
+	err = text_boot_resolve(boot, token->address, flags & ~(unsigned int)KMODMAP_RETURN_ADDRESS,
+				spot);
 	if (!err && *spot)
-		err = perf_name_is_right(boots->machine, token, *spot, right);
-	return err || *right ? err : boots_resolve(boots, token->address, flags, spot);
+		err = perf_name_is_right(boot->machine, token, *spot, right);
+	if (err || *right)
+		return err;
+	return text_boot_resolve(boot, token->address, flags, spot);
 }
 
-static int annotate_perf_frame(struct annotator *annotator, const struct token *token)
+static void replace_perf_name(struct annotator *annotator, const struct token *token,
+			      const struct spot *spot)
 {
-	bool unknown = token->kind == TOKEN_PERF_UNKNOWN;
-	bool may_mend = annotator->flags & KMODMAP_REPLACE;
+	cut_out(annotator, token->name, token->offset_end);
+	spell_perf_frame(&annotator->speller, spot);
+	add_source(annotator, token, spot);
+}
+
+static int annotate_perf_unknown(struct annotator *annotator, const struct token *token)
+{
+	unsigned int flags = address_flags(annotator, token);
+	const struct spot *spot;
+	int err = text_boot_resolve(&annotator->boot, token->address, flags, &spot);
+
+	if (err)
+		return err;
+	if (spot)
+		replace_perf_name(annotator, token, spot);
+	else
+		text_boot_hint_at_bases(&annotator->boot);
+	return 0;
+}
+
+static int annotate_perf_named(struct annotator *annotator, const struct token *token)
+{
+	bool replaces = annotator->flags & KMODMAP_REPLACE;
 	const struct spot *spot = NULL;
 	bool right = false;
 	int err = 0;
 
-	if (unknown || (token->name && (may_mend || wants_source(annotator, token))))
-		err = boots_resolve(&annotator->boots, token->address,
-				    address_flags(annotator, token), &spot);
+	if (token->name && (replaces || wants_source(annotator, token)))
+		err = text_boot_resolve(&annotator->boot, token->address,
+					address_flags(annotator, token), &spot);
 
 	/* perf names the image soundly, and knows better which BPF code was there at the time. */
-	may_mend = may_mend && spot && spot_is_in_module(spot);
-	if (!err && spot && !unknown && (may_mend || spot->answer.source))
+	bool may_mend = replaces && spot && spot_is_in_module(spot);
+
+	if (may_mend || (spot && spot->answer.source))
 		err = check_perf_name(annotator, token, &spot, &right);
 	if (err)
 		return err;
 
-	if (!spot && unknown)
-		boots_hint_at_bases(&annotator->boots);
-	if (spot && (unknown || (may_mend && !right))) {
-		cut_out(annotator, token->name, token->offset_end);
-		spell_perf_frame(&annotator->speller, spot);
-		right = true;
-	} else {
-		demangle_in_place(annotator, token);
+	if (may_mend && spot && !right) {
+		replace_perf_name(annotator, token, spot);
+		return 0;
 	}
+	demangle_in_place(annotator, token);
 	if (spot && right)
 		add_source(annotator, token, spot);
 	return 0;
@@ -212,10 +240,10 @@ static int annotate_perf_frame(struct annotator *annotator, const struct token *
 
 static int annotate_token(struct annotator *annotator, const struct token *token)
 {
-	if (!boots_cover(&annotator->boots, token))
+	if (!text_boot_covers(&annotator->boot, token))
 		return 0;
 
-	int err = boots_learn(&annotator->boots, token);
+	int err = text_boot_learn(&annotator->boot, token);
 
 	if (err)
 		return err;
@@ -228,8 +256,9 @@ static int annotate_token(struct annotator *annotator, const struct token *token
 	case TOKEN_SYMBOL:
 		return annotate_symbol(annotator, token);
 	case TOKEN_PERF_UNKNOWN:
+		return annotate_perf_unknown(annotator, token);
 	case TOKEN_PERF_NAMED:
-		return annotate_perf_frame(annotator, token);
+		return annotate_perf_named(annotator, token);
 	case TOKEN_MANGLED:
 		demangle_in_place(annotator, token);
 		break;
@@ -278,8 +307,8 @@ int annotate_line(struct annotator *annotator, const struct line *line, unsigned
 	annotator->flags = flags;
 	annotator->copied = line->text;
 	annotator->speller.demangles = flags & KMODMAP_DEMANGLE;
-	annotator->boots.line_number = line->number;
-	annotator->boots.error = error;
+	annotator->boot.line_number = line->number;
+	annotator->boot.error = error;
 
 	/* A piece of an over-long line may begin or end inside a token. */
 	if (!line->continued && !line->continues)
@@ -287,5 +316,5 @@ int annotate_line(struct annotator *annotator, const struct line *line, unsigned
 	copy_up_to(annotator, line->text + line->length);
 	buffer_add_string(out, line->ending);
 	*ret = out;
-	return err ?: out->failed ? -ENOMEM : 0;
+	return out->failed ? -ENOMEM : err;
 }

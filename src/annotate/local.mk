@@ -2,10 +2,7 @@
 libinternal_la_SOURCES += \
 	src/annotate/annotator.c \
 	src/annotate/annotator.h \
-	src/annotate/boots.c \
-	src/annotate/boots.h \
 	src/annotate/labels.c \
-	src/annotate/learn.c \
 	src/annotate/perf-names.c \
 	src/annotate/perf-names.h \
 	src/annotate/scanner.c \
@@ -16,6 +13,9 @@ libinternal_la_SOURCES += \
 	src/annotate/shapes.h \
 	src/annotate/spelling.c \
 	src/annotate/spelling.h \
+	src/annotate/text-boot-learn.c \
+	src/annotate/text-boot.c \
+	src/annotate/text-boot.h \
 	src/annotate/token.h \
 	src/annotate/words.c \
 	src/annotate/words.h

@@ -59,18 +59,18 @@ int perf_name_is_right(struct machine *machine, const struct token *token, const
  * perf adds the file offset of .text if it could read the file, and its text does not say whether
  * it could. On s390 it does not even say where the map starts.
  */
-int perf_resolve_map_offset(struct boots *boots, const struct token *token, unsigned int flags,
+int perf_resolve_map_offset(struct text_boot *boot, const struct token *token, unsigned int flags,
 			    const struct spot **ret)
 {
 	struct query query = token->query;
 	struct module *module;
-	int err = machine_get_module(boots->machine, query.module.text, &module);
+	int err = machine_get_module(boot->machine, query.module.text, &module);
 
 	*ret = NULL;
-	err = err ?: modules_place(boots->machine, &module, 1);
+	err = err ?: modules_place(boot->machine, &module, 1);
 	if (err)
 		return err;
-	module_complain(boots->machine, module);
+	module_complain(boot->machine, module);
 	if (module->status != KMODMAP_STATUS_OK || module->object->machine == EM_S390)
 		return 0;
 
@@ -87,7 +87,7 @@ int perf_resolve_map_offset(struct boots *boots, const struct token *token, unsi
 
 	const struct spot *spot;
 
-	err = resolve_query(boots->resolver, &query, flags, &spot, boots->error);
+	err = resolve_query(boot->resolver, &query, flags, &spot, boot->error);
 	if (!err && spot->answer.status == KMODMAP_STATUS_OK)
 		*ret = spot;
 	return err;

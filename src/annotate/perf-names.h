@@ -2,12 +2,12 @@
 /* What it takes to read perf's own names and offsets. Both return 0 or a negative code. */
 #pragma once
 
-#include "annotate/boots.h"
+#include "annotate/text-boot.h"
 
 /* Whether perf's name and offset are true of @spot, be it by an alias or an enclosing function. */
 int perf_name_is_right(struct machine *machine, const struct token *token, const struct spot *spot,
 		       bool *right);
 
 /* The spot of a TOKEN_MAP_OFFSET, or NULL if that would be a guess. */
-int perf_resolve_map_offset(struct boots *boots, const struct token *token, unsigned int flags,
+int perf_resolve_map_offset(struct text_boot *boot, const struct token *token, unsigned int flags,
 			    const struct spot **ret);

@@ -15,16 +15,16 @@ struct shown_module {
 	bool may_be_text; /* as in an s390 recording */
 };
 
-struct boots {
+struct text_boot {
 	struct machine *machine;
 	struct resolver *resolver;
 	const char *text_name;
 	size_t line_number;
 	struct error *error;
 
-	const struct settings *given;
+	const struct settings *given; /* the user's */
 	struct settings settings; /* of the text's own machine */
-	bool parted; /* @machine and @resolver are the text's own */
+	bool diverged; /* @machine and @resolver are the text's own */
 	bool warned; /* of another boot */
 	bool hinted; /* that nothing gives a base */
 	const char *release; /* that the text showed last */
@@ -38,26 +38,29 @@ static inline bool spot_is_in_module(const struct spot *spot)
 }
 
 /* Takes in what a token shows. The machine may be another afterwards. */
-int boots_learn(struct boots *boots, const struct token *token);
+int text_boot_learn(struct text_boot *boot, const struct token *token);
 
 /* Whether a token is about the examined kernel, and not about its host or its guest. */
-bool boots_cover(const struct boots *boots, const struct token *token);
+bool text_boot_covers(const struct text_boot *boot, const struct token *token);
 
 /* Like resolve_address(), but *ret is NULL unless a symbol of the text's boot is there. */
-int boots_resolve(struct boots *boots, uint64_t address, unsigned int flags,
-		  const struct spot **ret);
+int text_boot_resolve(struct text_boot *boot, uint64_t address, unsigned int flags,
+		      const struct spot **ret);
 
 /* For a frame that stays unnamed: says, once, if that is for want of any base. */
-void boots_hint_at_bases(struct boots *boots);
+void text_boot_hint_at_bases(struct text_boot *boot);
 
 /* Like resolve_query(), for a token's symbol. */
-int boots_resolve_symbol(struct boots *boots, const struct token *token, unsigned int flags,
-			 const struct spot **ret);
+int text_boot_resolve_symbol(struct text_boot *boot, const struct token *token, unsigned int flags,
+			     const struct spot **ret);
 
-/* Opens a machine that knows only boots->shown. The second also warns, once, with a reason. */
-int boots_reopen(struct boots *boots);
-int boots_part(struct boots *boots, const char *format, ...) PRINTF_LIKE(2);
+/* Changes to a machine that knows only boot->shown. */
+int text_boot_reopen(struct text_boot *boot);
 
-int boots_add_module(struct boots *boots, const struct shown_module *shown);
+/* The same, after a warning of how the text contradicts the inputs, if it is the first. */
+int text_boot_diverge(struct text_boot *boot, const char *format, ...) PRINTF_LIKE(2);
 
-void boots_release(struct boots *boots);
+/* Adds it to the present machine. */
+int text_boot_add_module(struct text_boot *boot, const struct shown_module *shown);
+
+void text_boot_release(struct text_boot *boot);
