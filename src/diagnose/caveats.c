@@ -20,11 +20,11 @@ static void tell_local_labels(const struct study *study)
 	array_for_each(subject, &study->subjects) {
 		if (!has_local_labels(&(*subject)->view))
 			continue;
-		log_warning(
-			study->machine->log,
-			"not counted: files like that of %s keep the assembler's .L labels, which "
-			"this perf may print in place of functions; `kmodmap report` does not",
-			(*subject)->module->name);
+		log_warning(study->machine->log,
+			    "not counted: files like that of %s keep the assembler's .L labels, "
+			    "which this perf may print in place of functions; "
+			    "`kmodmap report` does not",
+			    (*subject)->module->name);
 		return;
 	}
 }
@@ -40,11 +40,10 @@ static int tell_overlap(const struct study *study)
 			return -ENOMEM;
 		if (!below || module->base - below->base >= below->size)
 			continue;
-		log_warning(
-			study->machine->log,
-			"not counted: the listed size of %s reaches into %s, and this perf may lose "
-			"code where mappings overlap; `kmodmap report` does not",
-			below->name, module->name);
+		log_warning(study->machine->log,
+			    "not counted: the listed size of %s reaches into %s, and this perf "
+			    "may lose code where mappings overlap; `kmodmap report` does not",
+			    below->name, module->name);
 		break;
 	}
 	return 0;

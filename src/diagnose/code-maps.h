@@ -8,12 +8,14 @@
 /* Zero it, and set @modules. */
 struct code_maps {
 	const module_array *modules; /* those of the recording */
-	struct space space;
+	size_t modules_entered; /* how many of them are in @module_mappings */
+	struct space module_mappings;
+	struct space code_mappings;
 	struct arena arena;
 };
 
 /* Returns 0 or -ENOMEM. */
-int code_maps_hear(struct code_maps *maps, const struct perf_code *code);
+int code_maps_announce(struct code_maps *maps, const struct perf_code *code);
 
 /* What perf makes of @address, in code that truly begins at @start. */
 enum naming code_maps_judge(const struct code_maps *maps, uint64_t start, uint64_t address);

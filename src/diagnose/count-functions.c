@@ -27,7 +27,9 @@ static int count_function(struct study *study, const struct fault *fault)
 
 	findings_next_item(&study->findings);
 	err = count_fault(&study->findings, fault);
-	return err || !study->machine->hidden ? err : count_fault(&study->findings, &hidden);
+	if (!err && study->machine->hidden)
+		err = count_fault(&study->findings, &hidden);
+	return err;
 }
 
 static uint64_t distance_from_base(const struct module *module, uint32_t section)
@@ -85,9 +87,9 @@ static int count_from_kallsyms(struct study *study, const struct subject *subjec
 	struct fault fault = subject->fault;
 	uint64_t previous = 0;
 	struct tally *tally;
-	int err = machine_read_symbols(study->machine) ?:
-			  findings_tally(&study->findings, &fault, &tally);
+	int err = machine_read_symbols(study->machine);
 
+	err = err ?: findings_tally(&study->findings, &fault, &tally);
 	fault.mendable = true;
 	array_for_each(entry, &subject->module->kallsyms) {
 		const struct kallsym *symbol = *entry;

@@ -4,7 +4,7 @@
 #include "diagnose/count.h"
 #include "machine/recording.h"
 
-#define MEMORY_BITS 15
+#define CACHE_BITS 15
 
 /* Kernels keep their modules close together, so that calls between them stay short. */
 #define MODULE_NEIGHBOURHOOD ((uint64_t)128 << 20)
@@ -15,22 +15,23 @@ struct judged_frame {
 	struct tally *tally; /* NULL if perf gets it right */
 };
 
-struct walk {
+/* One pass over the samples. */
+struct sample_walk {
 	struct study *study;
 	struct resolver *resolver;
 	struct code_maps code_maps;
-	struct judged_frame *memory;
-	bool met_stranger;
+	struct judged_frame *cache;
+	bool met_unknown_code;
 	struct error *error;
 };
 
-static void walk_release(struct walk *walk)
+static void walk_release(struct sample_walk *walk)
 {
 	code_maps_release(&walk->code_maps);
-	free(walk->memory);
+	free(walk->cache);
 }
 
-static int judge_in_module(struct walk *walk, const struct spot *spot, struct fault *fault)
+static int judge_in_module(struct sample_walk *walk, const struct spot *spot, struct fault *fault)
 {
 	const struct kmodmap_answer *answer = &spot->answer;
 	const struct subject *subject;
@@ -56,35 +57,39 @@ static int judge_in_module(struct walk *walk, const struct spot *spot, struct fa
 	return 0;
 }
 
-/* Near a module, and not on the other side of the kernel image. */
-static bool is_among_modules(const struct recording *recording, uint64_t address)
+/* Close together, and with no kernel image between them. */
+static bool are_neighbours(const struct machine *machine, uint64_t low, uint64_t high)
 {
-	const struct perf_mapping *image = recording_image(recording);
+	const struct perf_mapping *image = recording_image(machine->recording);
 
-	array_for_each(module, recording_modules(recording)) {
-		uint64_t low = MIN(address, (*module)->recorded.start);
-		uint64_t high = MAX(address, (*module)->recorded.start);
-
-		if (high - low < MODULE_NEIGHBOURHOOD &&
-		    !(image && low <= image->start && image->start <= high))
-			return true;
-	}
-	return false;
+	return high - low < MODULE_NEIGHBOURHOOD &&
+	       !(image && low <= image->start && image->start <= high);
 }
 
 /* No input knows the address. Far from all modules, that is a slip of the unwinder. */
-static struct fault judge_stranger(struct walk *walk, uint64_t address)
+static int judge_unknown_code(struct sample_walk *walk, uint64_t address, struct fault *fault)
 {
-	if (study_is_blind(walk->study))
-		return (struct fault){ LEFT_UNKNOWN, .cause = KMODMAP_CAUSE_HIDDEN_ADDRESSES };
-	if (!is_among_modules(walk->study->machine->recording, address))
-		return (struct fault){};
-	walk->met_stranger = true;
-	return (struct fault){ LEFT_UNKNOWN, .cause = KMODMAP_CAUSE_LOADED_LATE };
+	struct machine *machine = walk->study->machine;
+	struct module *below;
+	uint64_t above;
+
+	if (study_lacks_addresses(walk->study)) {
+		*fault = (struct fault){ LEFT_UNKNOWN, .cause = KMODMAP_CAUSE_HIDDEN_ADDRESSES };
+		return 0;
+	}
+	if (machine_module_below(machine, address, &below) ||
+	    machine_base_above(machine, address, &above))
+		return -ENOMEM;
+	if ((below && are_neighbours(machine, below->base, address)) ||
+	    (above != UINT64_MAX && are_neighbours(machine, address, above))) {
+		*fault = (struct fault){ LEFT_UNKNOWN, .cause = KMODMAP_CAUSE_LOADED_LATE };
+		walk->met_unknown_code = true;
+	}
+	return 0;
 }
 
 /* perf looks a return address up as it is, so the same is done here. */
-static int judge(struct walk *walk, uint64_t address, struct fault *fault)
+static int judge(struct sample_walk *walk, uint64_t address, struct fault *fault)
 {
 	const struct spot *spot;
 	int err = resolve_address(walk->resolver, address, 0, &spot, walk->error);
@@ -98,10 +103,8 @@ static int judge(struct walk *walk, uint64_t address, struct fault *fault)
 		return 0;
 	if (spot->module)
 		return judge_in_module(walk, spot, fault);
-	if (!answer->module) {
-		*fault = judge_stranger(walk, address);
-		return 0;
-	}
+	if (!answer->module)
+		return judge_unknown_code(walk, address, fault);
 	*fault = (struct fault){
 		.naming = code_maps_judge(&walk->code_maps, address - answer->offset, address),
 		.cause = KMODMAP_CAUSE_GENERATED_CODE,
@@ -111,17 +114,16 @@ static int judge(struct walk *walk, uint64_t address, struct fault *fault)
 	return 0;
 }
 
-static int count_frame(struct walk *walk, uint64_t address, bool sampled)
+static int count_frame(struct sample_walk *walk, uint64_t address, bool sampled)
 {
-	struct judged_frame *frame =
-		&walk->memory[address * 0x9e3779b97f4a7c15 >> (64 - MEMORY_BITS)];
+	struct judged_frame *frame = &walk->cache[hash_number(address, CACHE_BITS)];
 	struct study *study = walk->study;
 
 	if (frame->address != address || frame->epoch != study->machine->epoch + 1) {
 		struct fault fault = {};
-		int err = judge(walk, address, &fault) ?:
-				  findings_tally(&study->findings, &fault, &frame->tally);
+		int err = judge(walk, address, &fault);
 
+		err = err ?: findings_tally(&study->findings, &fault, &frame->tally);
 		if (err)
 			return err;
 		frame->address = address;
@@ -132,7 +134,7 @@ static int count_frame(struct walk *walk, uint64_t address, bool sampled)
 	return 0;
 }
 
-static int count_all(struct walk *walk)
+static int count_all(struct sample_walk *walk)
 {
 	const struct kmodmap_sample *sample;
 	int result;
@@ -162,42 +164,44 @@ static void warn_of_shared_ids(const struct machine *machine)
 		count++;
 	}
 	if (count)
-		log_warning(
-			machine->log,
-			"%s gives one build ID to several files, as some versions of perf do; it "
-			"counts as unknown for %s and %zu more, and perf may refuse their files",
-			machine->settings->perf.path, example, count - 1);
+		log_warning(machine->log,
+			    "%s gives one build ID to several files, as some versions of perf do; "
+			    "it counts as unknown for %s and %zu more, and perf may refuse "
+			    "their files",
+			    machine->settings->perf.path, example, count - 1);
 }
 
-static int hear_code(void *maps, const struct perf_code *code)
+static int announce_code(void *maps, const struct perf_code *code)
 {
-	return code_maps_hear(maps, code);
+	return code_maps_announce(maps, code);
 }
 
 int count_samples(struct study *study, struct resolver *resolver, struct error *error)
 {
-	SCOPED(walk_release) struct walk walk = { study, resolver, .error = error };
-	const struct code_watcher watcher = { hear_code, &walk.code_maps };
+	SCOPED(walk_release) struct sample_walk walk = { study, resolver, .error = error };
+	const struct code_watcher watcher = { announce_code, &walk.code_maps };
 	struct machine *machine = study->machine;
 	struct recording *recording = machine->recording;
 
 	walk.code_maps.modules = recording_modules(recording);
-	walk.memory = calloc(1 << MEMORY_BITS, sizeof(*walk.memory));
-	if (!walk.memory)
+	walk.cache = calloc(1 << CACHE_BITS, sizeof(*walk.cache));
+	if (!walk.cache)
 		return -ENOMEM;
 	warn_of_shared_ids(machine);
 
-	int err = recording_rewind(machine, error) ?:
-						     generated_watch(&machine->generated, &watcher);
+	int err = recording_rewind(machine, error);
 
+	err = err ?: generated_watch(&machine->generated, &watcher);
 	err = err ?: count_all(&walk);
 	generated_watch(&machine->generated, NULL);
-	if (walk.met_stranger)
-		log_warning(
-			machine->log,
-			"some frames lie among the modules, in code that no input knows; they count "
-			"as loaded late, but may be generated code that was not announced");
-	if (err || !perf_header(recording_reader(recording))->rereadable)
+	if (walk.met_unknown_code)
+		log_warning(machine->log,
+			    "some frames lie among the modules, in code that no input knows; "
+			    "they count as loaded late, but may be generated code that was not "
+			    "announced");
+
+	/* With no sample to come back to, a new start would reach the end and warn of it again. */
+	if (err || !study->findings.items || !perf_header(recording_reader(recording))->rereadable)
 		return err;
 	return recording_rewind(machine, error);
 }

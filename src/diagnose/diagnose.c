@@ -17,9 +17,9 @@ static int choose_version(const struct machine *machine, const char *stated,
 	if (stated || perf_version_parse(recorder, version) ||
 	    perf_version_parse(machine->release ?: machine->tree, version))
 		return 0;
-	return fail(
-		error, EINVAL,
-		"the inputs do not say which perf to model; name it, as in --perf-version 6.12");
+	return fail(error, EINVAL,
+		    "the inputs do not say which perf to model; "
+		    "name it, as in --perf-version 6.12");
 }
 
 int diagnose(struct machine *machine, struct resolver *resolver, const char *perf_version,
@@ -30,8 +30,10 @@ int diagnose(struct machine *machine, struct resolver *resolver, const char *per
 
 	if (err)
 		return err;
-	err = machine->recording ? count_samples(&study, resolver, error) :
-				   count_functions(&study, error);
+	if (machine->recording)
+		err = count_samples(&study, resolver, error);
+	else
+		err = count_functions(&study, error);
 	err = err ?: caveats_tell(&study);
 	if (err)
 		return err;

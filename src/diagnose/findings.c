@@ -49,9 +49,12 @@ int findings_tally(struct findings *findings, const struct fault *fault, struct 
 
 void findings_count(struct findings *findings, struct tally *tally, bool sampled)
 {
-	tally->finding.sampled += sampled;
-	tally->finding.affected += tally->last_item != findings->items;
-	findings->affected += findings->last_affected != findings->items;
+	if (sampled)
+		tally->finding.sampled++;
+	if (tally->last_item != findings->items)
+		tally->finding.affected++;
+	if (findings->last_affected != findings->items)
+		findings->affected++;
 	tally->last_item = findings->last_affected = findings->items;
 }
 
@@ -66,8 +69,10 @@ static int compare_tallies(const void *left, const void *right)
 		return a->misnamed ? -1 : 1;
 	if (a->cause != b->cause)
 		return COMPARE(a->cause, b->cause);
-	return strcmp(a->module ?: "", b->module ?: "") ?:
-		       strcmp(a->section ?: "", b->section ?: "");
+
+	int order = strcmp(a->module ?: "", b->module ?: "");
+
+	return order ?: strcmp(a->section ?: "", b->section ?: "");
 }
 
 int findings_report(struct findings *findings, const struct settings *settings, struct arena *arena,

@@ -13,8 +13,8 @@ libinternal_la_SOURCES += \
 	src/diagnose/findings.h \
 	src/diagnose/model.c \
 	src/diagnose/model.h \
-	src/diagnose/reach.c \
-	src/diagnose/reach.h \
+	src/diagnose/perf-files.c \
+	src/diagnose/perf-files.h \
 	src/diagnose/remedy.c \
 	src/diagnose/remedy.h \
 	src/diagnose/study.c \

@@ -84,9 +84,12 @@ static void stretch_labels(struct perf_view *view)
 	array_for_each(label, &view->symbols) {
 		bool is_last = label == &view->symbols.items[view->symbols.count - 1];
 
-		if (label->end == label->start)
-			label->end = is_last ? round_up(label->start, PERF_PAGE) + PERF_PAGE :
-					       label[1].start;
+		if (label->end != label->start)
+			continue;
+		if (is_last)
+			label->end = round_up(label->start, PERF_PAGE) + PERF_PAGE;
+		else
+			label->end = label[1].start;
 	}
 }
 

@@ -38,8 +38,7 @@ struct perf_view {
 	const struct object *object;
 	const struct symbol_table *table;
 	uint64_t mapped_from; /* the file offset that stands for the start of the mapping */
-	uint64_t
-		joined_up_to; /* code that starts no later in the file is mapped along with .text */
+	uint64_t joined_up_to; /* code that starts no later in the file is mapped with .text */
 	ARRAY(struct mapped_symbol) symbols; /* sorted */
 };
 

@@ -80,8 +80,9 @@ static bool perf_can_be_mended(const struct settings *settings, enum kmodmap_cau
 	       cause != KMODMAP_CAUSE_LOADED_LATE && cause != KMODMAP_CAUSE_GENERATED_CODE;
 }
 
-static void write_need(struct buffer *command, const struct settings *settings,
-		       enum kmodmap_cause cause)
+/* A command whose comment asks for what the inputs lack. */
+static void write_request(struct buffer *command, const struct settings *settings,
+			  enum kmodmap_cause cause)
 {
 	if (cause == KMODMAP_CAUSE_HIDDEN_ADDRESSES && !settings->perf.guest)
 		buffer_add_string(command, "sudo sysctl kernel.kptr_restrict=0 "
@@ -102,7 +103,7 @@ const char *remedy_for(const struct settings *settings, enum kmodmap_cause cause
 	SCOPED(buffer_release) struct buffer command = {};
 
 	if (!mendable)
-		write_need(&command, settings, cause);
+		write_request(&command, settings, cause);
 	else if (perf_can_be_mended(settings, cause))
 		write_export(&command, settings);
 	else

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "machine/recording.h"
 
-bool study_is_blind(const struct study *study)
+bool study_lacks_addresses(const struct study *study)
 {
 	const struct machine *machine = study->machine;
 	const struct perf_mapping *image = recording_image(machine->recording);
@@ -17,6 +17,8 @@ bool study_is_blind(const struct study *study)
 static const struct module *record_of(const struct recording *recording,
 				      const struct module *module)
 {
+	if (!recording)
+		return NULL;
 	if (module->origin != ORIGIN_LOAD)
 		return module->recorded.path ? module : NULL;
 
@@ -31,21 +33,20 @@ static int examine(struct study *study, struct subject *subject, struct error *e
 	struct machine *machine = study->machine;
 	struct module *module = subject->module;
 	struct fault *fault = &subject->fault;
-	const struct module *record = machine->recording ? record_of(machine->recording, module) :
-							   NULL;
+	const struct module *record = record_of(machine->recording, module);
 
 	fault->module = module->name;
 	if (machine->recording && !record) {
 		fault->naming = LEFT_UNKNOWN;
-		fault->cause = study_is_blind(study) ? KMODMAP_CAUSE_HIDDEN_ADDRESSES :
-						       KMODMAP_CAUSE_LOADED_LATE;
+		fault->cause = study_lacks_addresses(study) ? KMODMAP_CAUSE_HIDDEN_ADDRESSES :
+							      KMODMAP_CAUSE_LOADED_LATE;
 		return 0;
 	}
 	subject->mapped_at = record ? record->recorded.start : 0;
 
-	int err = modules_place(machine, &module, 1) ?:
-			  reach_check(&study->reach, machine, module, record, fault);
+	int err = modules_place(machine, &module, 1);
 
+	err = err ?: perf_files_check(&study->files, machine, module, record, fault);
 	if (err || fault->naming != NAMED_RIGHTLY)
 		return err;
 
@@ -55,9 +56,10 @@ static int examine(struct study *study, struct subject *subject, struct error *e
 		fault->cause = KMODMAP_CAUSE_MISSING_FILE;
 		return 0;
 	}
-	return module_read_symbols(module, error) ?:
-		       perf_view_init(&subject->view, study->version, module->object,
-				      &module->symbols);
+	err = module_read_symbols(module, error);
+	if (err)
+		return err;
+	return perf_view_init(&subject->view, study->version, module->object, &module->symbols);
 }
 
 int study_subject(struct study *study, struct module *module, const struct subject **ret,
@@ -101,6 +103,6 @@ void study_release(struct study *study)
 	free(study->subjects.items);
 	table_release(&study->by_name);
 	arena_release(&study->arena);
-	reach_release(&study->reach);
+	perf_files_release(&study->files);
 	findings_release(&study->findings);
 }

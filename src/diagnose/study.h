@@ -2,8 +2,9 @@
 /* One diagnosis in the making: how one version of perf fares with each module of a machine. */
 #pragma once
 
-#include "diagnose/reach.h"
+#include "diagnose/perf-files.h"
 
+/* One module, and what perf knows of it. */
 struct subject {
 	struct module *module;
 	struct fault fault; /* what ails all of its code, if anything */
@@ -16,12 +17,13 @@ struct study {
 	struct machine *machine;
 	struct perf_version version;
 	struct findings findings;
-	struct reach reach;
+	struct perf_files files;
 	ARRAY(struct subject *) subjects;
 	struct table by_name;
 	struct arena arena;
 };
 
+/* A module's subject, which is made on first use. */
 int study_subject(struct study *study, struct module *module, const struct subject **ret,
 		  struct error *error);
 
@@ -30,6 +32,6 @@ struct fault subject_judge(const struct subject *subject, uint32_t section, uint
 			   uint64_t distance);
 
 /* Whether the recording was made with no knowledge of where modules lie. */
-bool study_is_blind(const struct study *study);
+bool study_lacks_addresses(const struct study *study);
 
 void study_release(struct study *study);

@@ -271,6 +271,14 @@ perf_faults() {
 	[[ $stderr != *"not counted"* ]]
 }
 
+@test "a recording that was cut off before its first sample gets one warning" {
+	record "$IMAGE" "$DEMO"
+	# Until it finishes, perf leaves 0 as the size of the data.
+	dd if=/dev/zero of=perf.data bs=1 seek=48 count=8 conv=notrunc
+	run -0 --separate-stderr findings --root "$ROOT" --perf perf.data
+	same "$(grep -c 'never finished' <<<"$stderr")" 1
+}
+
 @test "a pipe gives what the file gives" {
 	same "$(findings --root "$ROOT" --perf - <"$ROOT/perf/pipe.data")" \
 		"$(findings --root "$ROOT" --perf "$ROOT/perf/pipe.data")"

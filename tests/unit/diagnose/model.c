@@ -130,7 +130,7 @@ static void announce(struct code_maps *maps, uint64_t start, uint64_t length, bo
 {
 	const struct perf_code code = { "code", start, length, .removed = removed };
 
-	assert_int_equal(code_maps_hear(maps, &code), 0);
+	assert_int_equal(code_maps_announce(maps, &code), 0);
 }
 
 TEST(a_program_takes_the_mapping_around_it_away)

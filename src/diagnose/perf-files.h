@@ -5,8 +5,8 @@
 #include "diagnose/findings.h"
 #include "machine/machine.h"
 
-/* A zeroed one is ready. */
-struct reach {
+/* The search for module files as perf makes it. A zeroed one is ready. */
+struct perf_files {
 	struct finder_places places;
 	struct finder *finder; /* blind to the files that the user named, as perf is */
 };
@@ -15,7 +15,7 @@ struct reach {
  * Sets the naming and cause of @fault if perf cannot read the file of an opened @module, or reads
  * another build. @record is the module as recorded, or NULL with no recording. 0 or -ENOMEM.
  */
-int reach_check(struct reach *reach, const struct machine *machine, const struct module *module,
-		const struct module *record, struct fault *fault);
+int perf_files_check(struct perf_files *files, const struct machine *machine,
+		     const struct module *module, const struct module *record, struct fault *fault);
 
-void reach_release(struct reach *reach);
+void perf_files_release(struct perf_files *files);

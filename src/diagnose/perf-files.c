@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "diagnose/reach.h"
+#include "diagnose/perf-files.h"
 
 #include "base/text.h"
 #include "input/module-name.h"
@@ -74,7 +74,7 @@ static int judge_tree_file(const struct module *module, enum kmodmap_status stat
 }
 
 /* When it starts to record, perf looks for each module's name in lib/modules. */
-static int check_tree(struct reach *reach, const struct machine *machine,
+static int check_tree(struct perf_files *files, const struct machine *machine,
 		      const struct module *module, struct fault *fault)
 {
 	const struct wanted_module wanted = {
@@ -87,19 +87,19 @@ static int check_tree(struct reach *reach, const struct machine *machine,
 	if (module->origin != ORIGIN_LOAD && !machine->settings->module_dirs.count)
 		return judge_tree_file(module, module->status, module->object, fault);
 
-	reach->places = machine->places;
-	reach->places.directories = NULL;
+	files->places = machine->places;
+	files->places.directories = NULL;
 
-	int err = reach->finder ? 0 : finder_new(&reach->places, &reach->finder);
+	int err = files->finder ? 0 : finder_new(&files->places, &files->finder);
 
-	err = err ?: finder_open(reach->finder, &wanted, &found, 1);
+	err = err ?: finder_open(files->finder, &wanted, &found, 1);
 	err = err ?: judge_tree_file(module, found.status, found.object, fault);
 	object_free(found.object);
 	return err;
 }
 
-int reach_check(struct reach *reach, const struct machine *machine, const struct module *module,
-		const struct module *record, struct fault *fault)
+int perf_files_check(struct perf_files *files, const struct machine *machine,
+		     const struct module *module, const struct module *record, struct fault *fault)
 {
 	if (module->status == KMODMAP_STATUS_OK &&
 	    is_in_perf_cache(machine, record ? &record->recorded.build_id : &module->build_id))
@@ -107,7 +107,7 @@ int reach_check(struct reach *reach, const struct machine *machine, const struct
 	if (record && record->recorded.path[0] == '/')
 		return check_recorded_file(machine, module, record, fault);
 
-	int err = check_tree(reach, machine, module, fault);
+	int err = check_tree(files, machine, module, fault);
 
 	/* A record with no path: the file was not there then, and perf does not look again. */
 	if (!err && record && fault->naming == NAMED_RIGHTLY)
@@ -115,7 +115,7 @@ int reach_check(struct reach *reach, const struct machine *machine, const struct
 	return err;
 }
 
-void reach_release(struct reach *reach)
+void perf_files_release(struct perf_files *files)
 {
-	finder_free(reach->finder);
+	finder_free(files->finder);
 }
