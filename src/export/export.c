@@ -20,7 +20,9 @@ int export_put(struct export_job *job, const char *path, const void *data, size_
 void export_leave_out(struct export_job *job, const struct module *module, const char *cause)
 {
 	log_warning(job->machine->log, "%s is left out: %s", module->name, cause);
-	job->failures += job->named && module->status == KMODMAP_STATUS_OK;
+	/* One with no usable file was counted when it was selected. */
+	if (job->named && module->status == KMODMAP_STATUS_OK)
+		job->failures++;
 }
 
 int export_fail_empty(struct export_job *job)
@@ -97,9 +99,10 @@ int export_write(struct machine *machine, enum kmodmap_export format, const char
 	int err = format == KMODMAP_EXPORT_GUESTMOUNT ? guestmount_check(&job) : 0;
 
 	/* Either may tell of more modules. */
-	if (!err && format != KMODMAP_EXPORT_GDB)
-		err = recording_enter_all_code(machine, error) ?:
-								 machine_read_image(machine, error);
+	if (format != KMODMAP_EXPORT_GDB) {
+		err = err ?: recording_enter_all_code(machine, error);
+		err = err ?: machine_read_image(machine, error);
+	}
 	err = err ?: select_modules(&job, names);
 	err = err ?: compose(&job, format, &text);
 	if (err)

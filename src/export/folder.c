@@ -160,6 +160,7 @@ struct file_name file_name_for(const char *name)
 	struct file_name spelt = {};
 	size_t length = 0;
 
+	/* A dot or a dash may not come first. */
 	for (const char *at = name; *at && length + sizeof("%00") <= sizeof(spelt.text); at++) {
 		bool letter = (*at | 0x20) >= 'a' && (*at | 0x20) <= 'z';
 

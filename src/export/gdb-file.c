@@ -51,8 +51,10 @@ static int make_copy(struct export_job *job, const struct module *module,
 		return -ENOMEM;
 
 	clear_section_addresses(object, (uint8_t *)image.data);
-	return export_put(job, path_basename(path.data), image.data, image.length) ?:
-		       set_path(file, path.data, job->error);
+
+	int err = export_put(job, path_basename(path.data), image.data, image.length);
+
+	return err ?: set_path(file, path.data, job->error);
 }
 
 int gdb_file_prepare(struct export_job *job, struct module *module, struct gdb_file *file)

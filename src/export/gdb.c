@@ -9,15 +9,12 @@ struct parking {
 	uint64_t end;
 };
 
-/* The kernel's own poison for pointers; and, for 32 bits, what lies below every kernel. */
-#define PARKING_64BIT                                  \
-	{                                              \
-		0xdead000000000000, 0xdeae000000000000 \
-	}
-#define PARKING_32BIT                  \
-	{                              \
-		0x10000000, 0x3e000000 \
-	}
+/* The kernel's own poison for pointers. */
+static const struct parking parking_64bit = { 0xdead000000000000, 0xdeae000000000000 };
+
+/* Below every kernel. */
+static const struct parking parking_32bit = { 0x10000000, 0x3e000000 };
+
 #define PARKING_STEP 16
 
 struct script {
@@ -69,9 +66,10 @@ static bool assign_addresses(struct script *script, const struct module *module,
 	for (uint32_t i = 1; i < module->object->section_count; i++) {
 		if (!is_allocated(module, i))
 			continue;
-		addresses[i] = is_resident(module, i) ?
-				       module->layout.sections[i].address :
-				       park(&parking, &module->object->sections[i]);
+		if (is_resident(module, i))
+			addresses[i] = module->layout.sections[i].address;
+		else
+			addresses[i] = park(&parking, &module->object->sections[i]);
 		if (!addresses[i])
 			return false;
 	}
@@ -143,8 +141,9 @@ static void add_comments(struct script *script, const struct module *module)
 
 static bool has_address(const struct module *module)
 {
-	for (uint32_t i = 1;
-	     module->status == KMODMAP_STATUS_OK && i < module->object->section_count; i++)
+	if (!module_has_layout(module))
+		return false;
+	for (uint32_t i = 1; i < module->object->section_count; i++)
 		if (is_resident(module, i))
 			return true;
 	return false;
@@ -173,7 +172,8 @@ static int add_module(struct script *script, struct module *module)
 	return 0;
 }
 
-static void tell_of(struct script *script, size_t count, const char *what, const char *rest)
+/* Says it both in the script and as a warning. */
+static void add_note(struct script *script, size_t count, const char *what, const char *rest)
 {
 	struct error note;
 
@@ -186,28 +186,29 @@ static void tell_of(struct script *script, size_t count, const char *what, const
 
 static void tell_what_is_lacking(struct script *script)
 {
-	tell_of(script, script->lacking_code, "code",
-		"is parked at unmapped addresses, where no breakpoint is hit; a --root with "
-		"sys/module/*/sections would place it");
-	tell_of(script, script->lacking_data, "data",
-		"is parked at unmapped addresses, so gdb cannot show its variables: the base does "
-		"not tell where it lies; a --root with sys/module/*/sections would place it, and "
-		"so may --kallsyms");
-	tell_of(script, script->lacking_dwarf, "DWARF",
-		"is not used, as gdb would misplace it; for source lines and variables, name a "
-		"folder for mended copies with --output-dir");
+	add_note(script, script->lacking_code, "code",
+		 "is parked at unmapped addresses, where no breakpoint is hit; a --root with "
+		 "sys/module/*/sections would place it");
+	add_note(script, script->lacking_data, "data",
+		 "is parked at unmapped addresses, so gdb cannot show its variables: the base does "
+		 "not tell where it lies; a --root with sys/module/*/sections would place it, and "
+		 "so may --kallsyms");
+	add_note(script, script->lacking_dwarf, "DWARF",
+		 "is not used, as gdb would misplace it; for source lines and variables, name a "
+		 "folder for mended copies with --output-dir");
 }
 
 int export_gdb(struct export_job *job, struct buffer *text)
 {
-	struct script script = { job, text, .parking = { PARKING_32BIT, PARKING_64BIT } };
+	struct script script = { job, text, .parking = { parking_32bit, parking_64bit } };
 	bool worthwhile = false;
 	int err = 0;
 
 	array_for_each(module, &job->modules) {
-		if (has_address(*module))
-			park_beyond(&script, *module);
-		worthwhile |= has_address(*module);
+		if (!has_address(*module))
+			continue;
+		park_beyond(&script, *module);
+		worthwhile = true;
 	}
 	if (!worthwhile)
 		return export_fail_empty(job);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* A kallsyms file, as the kernel would write it if it showed all that is known here. */
+#include "base/limits.h"
 #include "export/formats.h"
 #include "export/listing.h"
 #include "machine/recording.h"
@@ -83,12 +84,12 @@ static int add_from_file(struct writer *writer, const struct module *module)
 static int add_module(struct writer *writer, struct module *module)
 {
 	struct error cause;
-	int fault = 0;
+	int err = 0;
 
 	if (module->status == KMODMAP_STATUS_OK) {
-		fault = module_read_symbols(module, &cause);
-		if (fault == -ENOMEM)
-			return fault;
+		err = module_read_symbols(module, &cause);
+		if (err == -ENOMEM)
+			return err;
 		if (module->symbols.symbols.count)
 			return add_from_file(writer, module);
 	}
@@ -97,7 +98,7 @@ static int add_module(struct writer *writer, struct module *module)
 			add_line(writer, *symbol);
 	} else if (module->status == KMODMAP_STATUS_OK) {
 		export_leave_out(writer->job, module,
-				 fault ? cause.message : "its file has no symbols");
+				 err ? cause.message : "its file has no symbols");
 	}
 	return 0;
 }
@@ -110,26 +111,31 @@ static bool has_image_code(const struct kallsyms *table)
 	return false;
 }
 
-/* perf ignores a file that lacks the symbol by which it locates the kernel. */
-static void add_missing_reference(struct writer *writer, const char *name, uint64_t address)
+static bool has_written(const struct writer *writer, const char *image_symbol)
 {
-	struct buffer *text = writer->text;
-	char line_end[64];
+	char line_end[SYMBOL_NAME_SIZE];
 
-	snprintf(line_end, sizeof(line_end), " %s\n", name);
-	if (!text->length || !strstr(text->data, line_end))
-		add_line(writer,
-			 &(struct kallsym){ .address = address, .name = name, .type = 'A' });
+	snprintf(line_end, sizeof(line_end), " %s\n", image_symbol);
+	return writer->text->length && strstr(writer->text->data, line_end);
+}
+
+/* perf ignores a file that lacks the symbol by which it locates the kernel. */
+static void add_reference(struct writer *writer, const char *name, uint64_t address)
+{
+	const struct kallsym reference = { .address = address, .name = name, .type = 'A' };
+
+	if (!has_written(writer, name))
+		add_line(writer, &reference);
 }
 
 static int add_image(struct writer *writer)
 {
 	const struct machine *machine = writer->job->machine;
 	const struct perf_mapping *recorded = recording_image(machine->recording);
-	const struct kallsyms *table = has_image_code(&machine->kallsyms) ?
-					       &machine->kallsyms :
-					       &machine->image.system_map;
+	const struct kallsyms *table = &machine->kallsyms;
 
+	if (!has_image_code(table))
+		table = &machine->image.system_map;
 	array_for_each(symbol, &table->symbols)
 		if (!symbol->owner)
 			add_line(writer, symbol);
@@ -139,10 +145,9 @@ static int add_image(struct writer *writer)
 	bool known = writer->lines > 0;
 
 	if (recorded)
-		add_missing_reference(writer, recorded->reference,
-				      known ? recorded->reference_address : 0);
-	if (!known || !writer->text->length || !strstr(writer->text->data, " _stext\n"))
-		add_missing_reference(writer, "_text", 0);
+		add_reference(writer, recorded->reference, known ? recorded->reference_address : 0);
+	if (!known || !has_written(writer, "_stext"))
+		add_reference(writer, "_text", 0);
 	return 0;
 }
 
@@ -165,8 +170,7 @@ static void add_generated_code(struct writer *writer)
 		    (recorded_bpf && streq(symbol->owner, "bpf")))
 			continue;
 
-		const struct claim *claim = (const struct claim *)space_find(&machine->space,
-									     symbol->address);
+		const struct claim *claim = machine_claim_at(machine, symbol->address);
 
 		if (!claim || claim->kind != CLAIM_GENERATED)
 			add_line(writer, symbol);

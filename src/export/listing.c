@@ -4,8 +4,7 @@
 #include <endian.h>
 #include <inttypes.h>
 
-#define DIGITS_32BIT 8
-#define DIGITS_64BIT 16
+#include "input/pasted.h"
 
 static bool is_phrase_char(char c)
 {

@@ -8,9 +8,10 @@ static uint64_t find_base(const struct module *module)
 {
 	if (module->base)
 		return module->base_may_be_text ? 0 : module->base;
+	if (!module_has_layout(module))
+		return 0;
 
-	for (uint32_t i = 1;
-	     module->status == KMODMAP_STATUS_OK && i < module->object->section_count; i++) {
+	for (uint32_t i = 1; i < module->object->section_count; i++) {
 		const struct placement *place = &module->layout.sections[i];
 
 		if (is_resident(module, i) && place->region == KMODMAP_REGION_TEXT && place->size)

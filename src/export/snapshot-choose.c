@@ -56,8 +56,8 @@ static int note_neighbours(const struct machine *machine, const struct module *l
 	return 0;
 }
 
-/* Returns 1 if the addresses of other modules have a part in this one's answers. */
-static int learnt_from_others(const struct machine *machine, const struct module *module)
+/* Sets *ret if the addresses of other modules have a part in this one's answers. */
+static int learnt_from_others(const struct machine *machine, const struct module *module, bool *ret)
 {
 	SCOPED(layout_release) struct layout alone = {};
 	struct error ignored;
@@ -68,15 +68,16 @@ static int learnt_from_others(const struct machine *machine, const struct module
 	struct layout_request request = module_request(machine, module);
 	int err = layout_compute(module_loader(machine, module), &request, &alone, &ignored);
 
-	if (err)
-		return err == -ENOMEM ? err : 1;
-	for (uint32_t i = 1; i < module->object->section_count; i++) {
+	if (err == -ENOMEM)
+		return err;
+	*ret = err != 0;
+	for (uint32_t i = 1; !*ret && i < module->object->section_count; i++) {
 		const struct placement *actual = &module->layout.sections[i];
 
 		if (actual->code && actual->size && !region_is_init(actual->region) &&
 		    (actual->address != alone.sections[i].address ||
 		     (!module->suspicion && actual->basis != alone.sections[i].basis)))
-			return 1;
+			*ret = true;
 	}
 	return 0;
 }
@@ -86,22 +87,22 @@ static int choose_recorded(struct snapshot *snapshot)
 	SCOPED(table_release) struct table needed = {};
 	struct machine *machine = snapshot->machine;
 	int err = note_frames(snapshot, &needed) ?: machine_read_image(machine, snapshot->error);
-	int witnesses = 0;
+	bool needs_observed = false;
 
 	array_for_each(entry, &machine->modules) {
-		if (err || witnesses < 0 || !table_get(&needed, (*entry)->name))
+		if (err || !table_get(&needed, (*entry)->name))
 			continue;
-		witnesses = witnesses ?: learnt_from_others(machine, *entry);
-		if ((*entry)->origin == ORIGIN_LATE)
+		if (!needs_observed)
+			err = learnt_from_others(machine, *entry, &needs_observed);
+		if (!err && (*entry)->origin == ORIGIN_LATE)
 			err = note_neighbours(machine, *entry, &needed);
 	}
-	err = err ?: MIN(witnesses, 0);
 
 	array_for_each(entry, &machine->modules) {
 		struct module *module = *entry;
 
-		if (!err && (table_get(&needed, module->name) || (witnesses && module->observed)))
-			err = array_push(&snapshot->modules, module);
+		if (table_get(&needed, module->name) || (needs_observed && module->observed))
+			err = err ?: array_push(&snapshot->modules, module);
 	}
 	snapshot->listed = snapshot->modules.count;
 	return err;

@@ -21,13 +21,12 @@ static bool is_known_by_text(const struct module *module)
 	       !module->kallsyms.count;
 }
 
-/* A list of zeros would read as hidden addresses, so sysfs or kallsyms then name the modules. */
 static int save_list(struct snapshot *snapshot)
 {
 	SCOPED(buffer_release) struct buffer text = {};
 	const struct machine *machine = snapshot->machine;
-	bool wanted = machine->hidden ? snapshot->listed : !snapshot->listed;
 	int digits = address_digits(machine);
+	bool has_base = false;
 
 	for (size_t i = 0; i < snapshot->listed; i++) {
 		const struct module *module = snapshot->modules.items[i];
@@ -36,10 +35,19 @@ static int save_list(struct snapshot *snapshot)
 
 		if (module->base_may_be_text || is_known_by_text(module))
 			line.base = 0;
-		wanted |= line.base != 0;
+		has_base |= line.base != 0;
 		add_modules_line(&text, digits, &line);
 	}
-	return wanted ? put_text(snapshot, "proc/modules", &text) : 0;
+
+	/*
+	 * A list of zeros reads as hidden addresses, and an empty one as none hidden. Where that is
+	 * untrue, it is left to sysfs or kallsyms to name the modules.
+	 */
+	bool reads_as_hidden = snapshot->listed > 0;
+
+	if (!has_base && reads_as_hidden != machine->hidden)
+		return 0;
+	return put_text(snapshot, "proc/modules", &text);
 }
 
 static int compare_order(const void *a, const void *b)
@@ -104,9 +112,9 @@ static int save_build_id(struct snapshot *snapshot, const struct module *module)
 	struct build_id_note note = build_id_note(&module->build_id,
 						  module->object && module->object->big_endian);
 
-	return note.size ? snapshot_put(snapshot, note.bytes, note.size, MODULE_NOTE_PATH,
-					module->name) :
-			   0;
+	if (!note.size)
+		return 0;
+	return snapshot_put(snapshot, note.bytes, note.size, MODULE_NOTE_PATH, module->name);
 }
 
 static int save_sysfs(struct snapshot *snapshot)
@@ -143,9 +151,13 @@ static int save_extract(struct snapshot *snapshot, const char *path, const char 
 		return err;
 
 	/* What follows "--" is for init. */
-	for (const char *part; (part = strsep(&rest, separators)) && !streq(part, "--");)
-		if (is_needed(part))
-			buffer_printf(&kept, "%.*s%s", kept.length > 0, separators, part);
+	for (const char *part; (part = strsep(&rest, separators)) && !streq(part, "--");) {
+		if (!is_needed(part))
+			continue;
+		if (kept.length)
+			buffer_add(&kept, separators, 1);
+		buffer_add_string(&kept, part);
+	}
 
 	/* Even with nothing left, the file shows that there was nothing. */
 	buffer_add_string(&kept, "\n");

@@ -24,10 +24,9 @@ static const char *suffix_of(const struct object *object)
 static int save_object(struct snapshot *snapshot, const struct object *object, const char *stem)
 {
 	SCOPED(bytes_release) struct bytes file = {};
+	int err = file_map(object->path, &file, snapshot->error);
 
-	return file_map(object->path, &file, snapshot->error) ?:
-		       snapshot_put(snapshot, file.data, file.size, "%s%s", stem,
-				    suffix_of(object));
+	return err ?: snapshot_put(snapshot, file.data, file.size, "%s%s", stem, suffix_of(object));
 }
 
 static int save_debug_files(struct snapshot *snapshot, struct module *module, const char *stem)
@@ -106,8 +105,10 @@ static int save_module(struct snapshot *snapshot, struct module *module)
 		snapshot_note(snapshot, MANIFEST_FOREIGN, module->name, NULL);
 
 	name_module_file(snapshot, module, stem, sizeof(stem));
-	return save_object(snapshot, module->object, stem) ?:
-							     save_debug_files(snapshot, module, stem);
+
+	int err = save_object(snapshot, module->object, stem);
+
+	return err ?: save_debug_files(snapshot, module, stem);
 }
 
 static int save_elf_image(struct snapshot *snapshot, struct module *image)
@@ -117,8 +118,10 @@ static int save_elf_image(struct snapshot *snapshot, struct module *image)
 
 	snprintf(path, sizeof(path), "%s%s", stem, suffix_of(image->object));
 	snapshot_note(snapshot, MANIFEST_IMAGE, path, NULL);
-	return save_object(snapshot, image->object, stem) ?:
-							    save_debug_files(snapshot, image, stem);
+
+	int err = save_object(snapshot, image->object, stem);
+
+	return err ?: save_debug_files(snapshot, image, stem);
 }
 
 /* At this boot's addresses, whichever boot or build tree the symbols came from. */
@@ -158,6 +161,7 @@ int snapshot_save_files(struct snapshot *snapshot)
 		return err;
 
 	note_kernel_symbol(snapshot);
-	return machine->image.elf ? save_elf_image(snapshot, machine->image.elf) :
-				    save_system_map(snapshot);
+	if (machine->image.elf)
+		return save_elf_image(snapshot, machine->image.elf);
+	return save_system_map(snapshot);
 }

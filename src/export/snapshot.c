@@ -49,9 +49,10 @@ static int fill(struct snapshot *snapshot)
 	int err = snapshot_save_evidence(snapshot) ?: snapshot_save_files(snapshot);
 
 	buffer_add_string(&snapshot->manifest, MANIFEST_END "\n");
-	return err   ?:
-		       folder_put_text(&snapshot->folder, SNAPSHOT_MANIFEST, &snapshot->manifest,
-				       snapshot->error);
+	if (err)
+		return err;
+	return folder_put_text(&snapshot->folder, SNAPSHOT_MANIFEST, &snapshot->manifest,
+			       snapshot->error);
 }
 
 static void snapshot_release(struct snapshot *snapshot)

@@ -52,15 +52,14 @@ static int make_scratch(struct staging *staging, struct error *error)
 		buffer_printf(scratch, "%.*s%s", (int)(path_basename(target) - target), target,
 			      SCRATCH_NAME);
 
-	int err = scratch->failed	 ? -ENOMEM :
-		  mkdtemp(scratch->data) ? 0 :
-					   fail_errno(error, target);
-
-	if (err)
+	if (scratch->failed)
+		return -ENOMEM;
+	if (!mkdtemp(scratch->data)) {
 		buffer_clear(scratch);
-	else if (chmod(scratch->data, S_IRWXU) < 0)
-		err = fail_errno(error, target);
-	return err;
+		return fail_errno(error, target);
+	}
+	/* The umask may have taken some of that. */
+	return chmod(scratch->data, S_IRWXU) < 0 ? fail_errno(error, target) : 0;
 }
 
 int staging_begin(struct staging *staging, const char *target, struct folder *folder,
@@ -81,6 +80,7 @@ int staging_begin(struct staging *staging, const char *target, struct folder *fo
 	return err;
 }
 
+/* Moves all that the scratch folder holds into the target around it, or else nothing. */
 static int move_up(struct staging *staging, const struct folder *folder, struct error *error)
 {
 	SCOPED(entries_release) struct entries entries = {};
