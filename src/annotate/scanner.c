@@ -2,11 +2,26 @@
 #include "annotate/shapes.h"
 #include "input/lines.h"
 
+/* Mail and web pages may put a blank line after every line. Such a one does not end a stack. */
+static bool is_double_spacing(struct scanner *scanner, bool blank)
+{
+	bool follows_text = scanner->line.start && !scanner->blank_lines;
+
+	scanner->blank_lines = blank ? scanner->blank_lines + 1 : 0;
+	if (follows_text && !blank)
+		scanner->single_spaced = true;
+	return follows_text && !scanner->single_spaced;
+}
+
 void scanner_start_line(struct scanner *scanner, const char *text, size_t length)
 {
 	const struct line_state before = scanner->line;
 	const char *body = skip_prefixes(text);
 
+	if (is_double_spacing(scanner, !*body)) {
+		scanner->line.at = scanner->line.end = text + length;
+		return;
+	}
 	scanner->in_chain = before.is_frame;
 	scanner->in_user_space &= before.is_frame;
 	scanner->in_dump = before.ends_in_dump && !before.has_token;

@@ -108,6 +108,10 @@ END
 		sed -E 's/ffffffff[0-9a-f]{8}/\U&/g; s/$/\r/')
 }
 
+@test "a blank line after every line" {
+	quietly_rewrites < <({ shapes && lookalikes; } | sed G)
+}
+
 @test "no-break spaces, as from a web page" {
 	quietly_rewrites < <(shapes | sed -E ':again; s/^(([^{]|\{\{[^}]*\}\})*) /\1\xc2\xa0/; t again')
 }
@@ -220,7 +224,7 @@ END
 }
 
 @test "a long line with no blanks, or with many prefixes, takes no time to speak of" {
-	for piece in '[<ffffffffdead0000>]' 00000000, 'kernel: 1 1 '; do
+	for piece in '[<ffffffffdead0000>]' '00000000,' 'kernel: 1 1 '; do
 		yes "$piece" | tr -d '\n' | head -c 1000000
 		echo ')'
 	done >given
