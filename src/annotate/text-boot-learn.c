@@ -5,19 +5,32 @@
 #include "annotate/text-boot.h"
 #include "base/limits.h"
 
-static struct shown_module *find_shown(struct text_boot *boot, const char *name)
+static bool was_shown(const struct text_boot *boot, const char *name)
 {
-	array_for_each(shown, &boot->shown)
-		if (streq(shown->listed.name, name))
-			return shown;
-	return NULL;
+	return table_get(&boot->shown_names, name);
+}
+
+static int remember_shown(struct text_boot *boot, struct shown_module shown)
+{
+	char *name = arena_strdup(&boot->arena, shown.listed.name);
+
+	shown.listed.name = name;
+	if (!name || array_push(&boot->shown, shown))
+		return -ENOMEM;
+	return table_put(&boot->shown_names, name, name);
+}
+
+static void forget_all_shown(struct text_boot *boot)
+{
+	boot->shown.count = 0;
+	table_release(&boot->shown_names);
 }
 
 /* A text that contradicts itself spans a reload or a reboot, and nothing says which. */
 static void forget_if_shown(struct text_boot *boot, const struct module *module)
 {
-	if (boot->diverged || find_shown(boot, module->name))
-		boot->shown.count = 0;
+	if (boot->diverged || was_shown(boot, module->name))
+		forget_all_shown(boot);
 }
 
 /* Without a list of modules, sysfs or kallsyms may still show where the code is. */
@@ -28,16 +41,9 @@ static int find_base(struct machine *machine, struct module *module, uint64_t *b
 	int err = needs_layout ? modules_place(machine, &module, 1) : 0;
 
 	*base = module->base;
-	if (err || !needs_layout || module->status != KMODMAP_STATUS_OK)
-		return err;
-
-	for (uint32_t i = 1; !*base && i < module->object->section_count; i++) {
-		const struct placement *place = &module->layout.sections[i];
-
-		if (place->loaded && place->region == KMODMAP_REGION_TEXT && place->address)
-			*base = place->address - place->offset;
-	}
-	return 0;
+	if (needs_layout && !*base)
+		*base = module_implied_base(module);
+	return err;
 }
 
 /* How far perf's map of a module may reach. */
@@ -199,10 +205,9 @@ static int take_spelt_base(struct text_boot *boot, const struct token *token)
 
 	int err = take_base(boot, &shown);
 
-	if (err || find_shown(boot, shown.listed.name))
+	if (err || was_shown(boot, shown.listed.name))
 		return err;
-	shown.listed.name = arena_strdup(&boot->arena, shown.listed.name);
-	return shown.listed.name ? array_push(&boot->shown, shown) : -ENOMEM;
+	return remember_shown(boot, shown);
 }
 
 /* OpenWrt's base may be hashed, and is that of the core even for an address in init code. */
@@ -318,7 +323,7 @@ static int take_release(struct text_boot *boot, const struct token *token)
 	boot->release = release;
 	if (!known)
 		return text_boot_reopen(boot);
-	boot->shown.count = 0;
+	forget_all_shown(boot);
 	return text_boot_diverge(boot, "the release is %s, not %s", release, known);
 }
 

@@ -19,6 +19,7 @@ void text_boot_release(struct text_boot *boot)
 	close_own_machine(boot);
 	free(boot->settings.loads.items);
 	free(boot->shown.items);
+	table_release(&boot->shown_names);
 	arena_release(&boot->arena);
 }
 

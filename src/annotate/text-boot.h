@@ -30,6 +30,7 @@ struct text_boot {
 	const char *release; /* that the text showed last */
 	struct arena arena;
 	ARRAY(struct shown_module) shown; /* the bases that the text has spelt out */
+	struct table shown_names;
 };
 
 static inline bool spot_is_in_module(const struct spot *spot)

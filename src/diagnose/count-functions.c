@@ -53,8 +53,7 @@ static bool is_lasting_function(const struct module *module, const struct symbol
 	const struct object *object = module->object;
 
 	return place->loaded && place->code && !region_is_init(place->region) && symbol->size &&
-	       !is_padding(symbol->name) &&
-	       object_symbol(object, symbol->index % object->symbol_count).type == STT_FUNC;
+	       !is_padding(symbol->name) && object_symbol(object, symbol->index).type == STT_FUNC;
 }
 
 /* A function fares as its middle byte does. */

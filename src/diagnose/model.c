@@ -60,8 +60,7 @@ static int add_symbol(struct perf_view *view, const struct symbol *symbol)
 {
 	const struct object_section *section = &view->object->sections[symbol->section];
 	uint64_t start = add_saturating(section->file_offset, symbol->offset);
-	uint64_t size =
-		object_symbol(view->object, symbol->index % view->object->symbol_count).size;
+	uint64_t size = object_symbol(view->object, symbol->index).size;
 
 	if (!view->mapped_from && streq(section->name, ".text"))
 		view->mapped_from = section->file_offset;

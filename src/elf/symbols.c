@@ -74,8 +74,7 @@ static int add_entry_point(const struct object *object, const relocation_array *
 	table->symbols.items[descriptor].size = DESCRIPTOR_SIZE;
 	/* Compilers give a descriptor either its own size or that of the code. */
 	code.size = code.size == DESCRIPTOR_SIZE ? 0 : code.size;
-	/* The kernel knows only ".foo" at this address, so that goes first. */
-	code.index += object->symbol_count;
+	code.from_descriptor = true;
 	return array_push(&table->symbols, code);
 }
 
@@ -110,7 +109,8 @@ static int compare_symbols(const void *left, const void *right)
 		return COMPARE(a->offset, b->offset);
 	if (is_entry_alias(a->name) != is_entry_alias(b->name))
 		return is_entry_alias(a->name) ? 1 : -1;
-	return COMPARE(a->index, b->index);
+	/* The kernel knows only ".foo" at the code of "foo", so that goes first. */
+	return COMPARE(a->from_descriptor, b->from_descriptor) ?: COMPARE(a->index, b->index);
 }
 
 /* The innermost of @symbol and those around it that reaches past @offset. */

@@ -15,6 +15,7 @@ struct symbol {
 	uint32_t section;
 	uint32_t index; /* in the file's symbol table */
 	bool descriptor; /* ppc64 ELFv1: the entry in .opd, and not the code */
+	bool from_descriptor; /* the code that such an entry points at, under the entry's name */
 };
 
 struct symbol_table {

@@ -64,8 +64,7 @@ static int add_from_file(struct writer *writer, const struct module *module)
 		if (!is_resident(module, symbol->section))
 			continue;
 
-		struct object_symbol raw = object_symbol(object,
-							 symbol->index % object->symbol_count);
+		struct object_symbol raw = object_symbol(object, symbol->index);
 		struct kallsym line = {
 			.address = module->layout.sections[symbol->section].address +
 				   symbol->offset,
@@ -103,14 +102,6 @@ static int add_module(struct writer *writer, struct module *module)
 	return 0;
 }
 
-static bool has_image_code(const struct kallsyms *table)
-{
-	array_for_each(symbol, &table->symbols)
-		if (!symbol->owner && kallsym_is_code(symbol))
-			return true;
-	return false;
-}
-
 static bool has_written(const struct writer *writer, const char *image_symbol)
 {
 	char line_end[SYMBOL_NAME_SIZE];
@@ -134,7 +125,7 @@ static int add_image(struct writer *writer)
 	const struct perf_mapping *recorded = recording_image(machine->recording);
 	const struct kallsyms *table = &machine->kallsyms;
 
-	if (!has_image_code(table))
+	if (!kallsyms_has_image_code(table))
 		table = &machine->image.system_map;
 	array_for_each(symbol, &table->symbols)
 		if (!symbol->owner)

@@ -3,21 +3,11 @@
 #include "export/formats.h"
 #include "export/listing.h"
 
-/* If sysfs or kallsyms placed the module, its base follows from any section of its code. */
 static uint64_t find_base(const struct module *module)
 {
-	if (module->base)
-		return module->base_may_be_text ? 0 : module->base;
-	if (!module_has_layout(module))
-		return 0;
-
-	for (uint32_t i = 1; i < module->object->section_count; i++) {
-		const struct placement *place = &module->layout.sections[i];
-
-		if (is_resident(module, i) && place->region == KMODMAP_REGION_TEXT && place->size)
-			return place->address - place->offset;
-	}
-	return 0;
+	if (!module->base)
+		return module_implied_base(module);
+	return module->base_may_be_text ? 0 : module->base;
 }
 
 static uint64_t text_size(const struct module *module)

@@ -33,6 +33,14 @@ const struct kallsym *kallsyms_namesake(const struct kallsyms *table, const stru
 	return table->namesakes[symbol - table->symbols.items];
 }
 
+bool kallsyms_has_image_code(const struct kallsyms *table)
+{
+	array_for_each(symbol, &table->symbols)
+		if (!symbol->owner && kallsym_is_code(symbol))
+			return true;
+	return false;
+}
+
 uint64_t kallsyms_image_address(const struct kallsyms *table, const char *name)
 {
 	array_for_each(symbol, &table->symbols)

@@ -37,6 +37,8 @@ void kallsyms_release(struct kallsyms *table);
 int kallsyms_named(struct kallsyms *table, const char *name, const struct kallsym **ret);
 const struct kallsym *kallsyms_namesake(const struct kallsyms *table, const struct kallsym *symbol);
 
+bool kallsyms_has_image_code(const struct kallsyms *table);
+
 /* The address of a symbol of the kernel image, or 0. */
 uint64_t kallsyms_image_address(const struct kallsyms *table, const char *name);
 

@@ -59,6 +59,9 @@ DEFINE_AUTO(struct loader *, loader_free)
 /* Takes the user's word, "NAME=VALUE", over all else. The error lists the valid names or values. */
 int loader_state_trait(struct loader *loader, const char *statement, struct error *error);
 
+/* Whether a kernel of @release, which may be NULL, may allocate each region by itself. */
+bool loader_may_split(const struct loader *loader, const char *release);
+
 /* Narrows the traits to those that reproduce one module's observed addresses, for all others. */
 int loader_learn(struct loader *loader, const struct layout_request *request, struct error *error);
 

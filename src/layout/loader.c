@@ -56,6 +56,16 @@ int loader_state_trait(struct loader *loader, const char *statement, struct erro
 		    statement, names.data);
 }
 
+bool loader_may_split(const struct loader *loader, const char *release)
+{
+	uint32_t stated = loader->stated[TRAIT_SPLIT_REGIONS];
+	struct release parsed = release_parse(release);
+
+	if (stated)
+		return stated == BIT(true);
+	return !parsed.base || parsed.reach >= RELEASE(6, 4);
+}
+
 static void apply_lesson(const struct lesson *lesson, struct knowledge *known)
 {
 	uint32_t possible = lesson->overrules ? lesson->possible :

@@ -55,10 +55,8 @@ static int merge_listed(struct machine *machine, const module_list *list,
 
 	if (!module)
 		return add_listed(machine, list, listed);
-	if (listed->base) {
-		module->base = listed->base;
-		module->base_may_be_text = false;
-	}
+	if (listed->base)
+		machine_set_base(machine, module, listed->base);
 	module->size = listed->size;
 	module->life = listed->life;
 	return 0;

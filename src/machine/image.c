@@ -141,14 +141,6 @@ static int take_elf(struct machine *machine, struct module *image, struct error 
 	return slide.basis == KMODMAP_BASIS_NONE ? 0 : place_elf(machine, image, slide);
 }
 
-static bool has_image_symbols(const struct kallsyms *table)
-{
-	array_for_each(symbol, &table->symbols)
-		if (!symbol->owner && kallsym_is_code(symbol))
-			return true;
-	return false;
-}
-
 static int take_system_map(struct machine *machine, const char *path)
 {
 	struct kallsyms *map = &machine->image.system_map;
@@ -156,7 +148,7 @@ static int take_system_map(struct machine *machine, const char *path)
 	struct slide slide = {};
 	size_t kept = 0;
 
-	if (has_image_symbols(map))
+	if (kallsyms_has_image_code(map))
 		slide = find_slide(machine, path, linked, kallsyms_image_address(map, "_etext"));
 	if (slide.basis == KMODMAP_BASIS_NONE) {
 		kallsyms_release(map);
@@ -193,7 +185,7 @@ static int take_named_file(struct machine *machine, const char *path, struct err
 
 	err = fd < 0 ? fd :
 		       kallsyms_read(fd, path, machine->log, &machine->image.system_map, error);
-	if (!err && !has_image_symbols(&machine->image.system_map))
+	if (!err && !kallsyms_has_image_code(&machine->image.system_map))
 		return fail(error, EINVAL, "%s: neither a kernel image nor a System.map", path);
 	return err ?: take_system_map(machine, path);
 }
@@ -210,7 +202,7 @@ static int take_found_file(struct machine *machine)
 		snprintf(path, sizeof(path), "boot/System.map-%s", machine->release);
 		err = kallsyms_read_inside(machine, machine->settings->root, path, map);
 	}
-	if (!err && !has_image_symbols(map) && id.size && machine->places.perf_cache) {
+	if (!err && !kallsyms_has_image_code(map) && id.size && machine->places.perf_cache) {
 		kallsyms_release(map);
 		snprintf(path, sizeof(path), "[kernel.kallsyms]/%s/kallsyms",
 			 build_id_text(&id).hex);
@@ -251,7 +243,7 @@ int machine_read_image(struct machine *machine, struct error *error)
 	machine->image.entered = true;
 
 	int err = machine_read_symbols(machine);
-	bool in_kallsyms = has_image_symbols(&machine->kallsyms);
+	bool in_kallsyms = kallsyms_has_image_code(&machine->kallsyms);
 
 	if (!err && named)
 		err = take_named_file(machine, named, error);

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "machine/loaders.h"
 
-#include "arch/arch.h"
-#include "layout/loader.h"
-
 static int new_loader(const struct machine *machine, const struct loader_evidence *evidence,
 		      struct loader **ret, struct error *error)
 {
@@ -110,10 +107,5 @@ const struct loader *module_loader(const struct machine *machine, const struct m
 
 bool machine_splits_modules(const struct machine *machine)
 {
-	uint32_t stated = machine->loaders.bare->stated[TRAIT_SPLIT_REGIONS];
-	struct release release = release_parse(machine->release);
-
-	if (stated)
-		return stated == BIT(true);
-	return !release.base || release.reach >= RELEASE(6, 4);
+	return loader_may_split(machine->loaders.bare, machine->release);
 }

@@ -161,6 +161,9 @@ int machine_find_all_modules(struct machine *machine);
 int machine_select(struct machine *machine, const char *const *names, module_array *chosen,
 		   struct error *error);
 
+/* Gives a module its true base, which is no longer perhaps that of .text. */
+void machine_set_base(struct machine *machine, struct module *module, uint64_t base);
+
 /* The highest base, or sysfs address, that is not above @address. The module may be NULL. */
 int machine_module_below(struct machine *machine, uint64_t address, struct module **ret);
 int machine_sysfs_below(struct machine *machine, uint64_t address, struct module_address *ret);

@@ -79,10 +79,10 @@ static int settle_recorded_start(struct machine *machine, struct module *module)
 	int err = lay_out(machine, module, module_loader(machine, module));
 
 	if (!err && module->status == KMODMAP_STATUS_OK) {
-		module->base -= module->layout.sections[text].offset;
-		module->size = add_saturating(module->size, module->layout.sections[text].offset);
-		module->base_may_be_text = false;
-		machine->registry.bases_sorted = false;
+		uint64_t offset = module->layout.sections[text].offset;
+
+		machine_set_base(machine, module, module->base - offset);
+		module->size = add_saturating(module->size, offset);
 	}
 	return err;
 }
@@ -114,4 +114,18 @@ int modules_place(struct machine *machine, struct module *const *modules, size_t
 			modules[i]->stage = STAGE_PLACED;
 	}
 	return err;
+}
+
+uint64_t module_implied_base(const struct module *module)
+{
+	if (!module_has_layout(module))
+		return 0;
+
+	for (uint32_t i = 1; i < module->object->section_count; i++) {
+		const struct placement *place = &module->layout.sections[i];
+
+		if (place->region == KMODMAP_REGION_TEXT && place->size && place->address)
+			return place->address - place->offset;
+	}
+	return 0;
 }

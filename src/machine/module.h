@@ -120,6 +120,9 @@ int module_observe(struct machine *machine, struct module *module);
 /* Like modules_open(), to STAGE_PLACED. @modules must not be machine->modules, which may grow. */
 int modules_place(struct machine *machine, struct module *const *modules, size_t count);
 
+/* The base that a module's placed code implies, as sysfs or kallsyms may show no more. Or 0. */
+uint64_t module_implied_base(const struct module *module);
+
 /* The last step of placing: sets @suspicion if base and file do not go together. */
 int module_check(struct machine *machine, struct module *module);
 

@@ -23,6 +23,7 @@ static int retire(struct machine *machine, struct module *module)
 		if (loaded->items[i] != module)
 			loaded->items[kept++] = loaded->items[i];
 	loaded->count = kept;
+	machine->registry.bases_sorted = false;
 	machine->registry.sysfs_addresses_read = false;
 	return module_leave(machine, module);
 }
@@ -42,6 +43,33 @@ static struct module *new_module(struct machine *machine, enum module_origin ori
 struct module *machine_new_module(struct machine *machine, enum module_origin origin)
 {
 	return new_module(machine, origin, &machine->registry.others);
+}
+
+static int compare_addresses(const void *left, const void *right)
+{
+	const struct module_address *a = left;
+	const struct module_address *b = right;
+
+	return COMPARE(a->address, b->address) ?: strcmp(a->module->name, b->module->name);
+}
+
+/* A text may ask about bases after each module that it shows, so the order is kept up. */
+static int insert_base(struct registry *registry, struct module *module)
+{
+	module_address_array *bases = &registry->bases;
+	const struct module_address entry = { module->base, module };
+
+	if (!registry->bases_sorted || !module->base)
+		return 0;
+	if (array_push(bases, entry))
+		return -ENOMEM;
+
+	size_t at = bases->count - 1;
+
+	for (; at && compare_addresses(&bases->items[at - 1], &entry) > 0; at--)
+		bases->items[at] = bases->items[at - 1];
+	bases->items[at] = entry;
+	return 0;
 }
 
 int machine_add_module(struct machine *machine, const struct listed_module *listed,
@@ -66,10 +94,16 @@ int machine_add_module(struct machine *machine, const struct listed_module *list
 	if (table_put(&registry->by_name, name, module))
 		return -ENOMEM;
 
-	registry->bases_sorted = false;
 	machine->epoch++;
 	*ret = module;
-	return 0;
+	return origin == ORIGIN_UNLOADED ? 0 : insert_base(registry, module);
+}
+
+void machine_set_base(struct machine *machine, struct module *module, uint64_t base)
+{
+	module->base = base;
+	module->base_may_be_text = false;
+	machine->registry.bases_sorted = false;
 }
 
 int machine_get_module(struct machine *machine, const char *name, struct module **ret)
@@ -103,14 +137,6 @@ int machine_find_all_modules(struct machine *machine)
 	}
 	machine->has_list = !err && machine->modules.count;
 	return err;
-}
-
-static int compare_addresses(const void *left, const void *right)
-{
-	const struct module_address *a = left;
-	const struct module_address *b = right;
-
-	return COMPARE(a->address, b->address) ?: strcmp(a->module->name, b->module->name);
 }
 
 static struct module_address entry_below(const module_address_array *sorted, uint64_t address)
