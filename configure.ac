@@ -25,6 +25,7 @@ AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 
 AC_CHECK_PROG([SCDOC], [scdoc], [scdoc])
 AM_CONDITIONAL([HAVE_SCDOC], [test -n "$SCDOC"])
+AS_IF([test -z "$SCDOC"], [AC_MSG_WARN([without scdoc, no manual pages are built])])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings in src/ as errors])])
 WARNINGS="-Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings"

@@ -53,11 +53,13 @@ _ADDRESS_
 	In hex, with or without 0x.
 
 _SYMBOL+OFF_[/_SIZE_] [_MODULE_]
-	As in an oops: the numbers are hex with 0x, and the module is in square
-	brackets. This needs no base; without one, only *address* is missing.
+	As in an oops, with the module in square brackets. If it is left out, all
+	are searched. This needs no base; without one, only *address* is missing.
 
 \[_MODULE_]+_OFF_
 	From the module's base.
+
+An offset is hex with 0x, and decimal without, as bpftrace prints it.
 
 If the chosen columns leave out *reason*, the first five distinct reasons go to
 standard error.
@@ -151,7 +153,8 @@ kernel may show its addresses only to root.
 
 *--perf* _FILE_
 	A recording, which gives module bases, build IDs, the release and BPF
-	code. *-* is standard input, which then cannot also supply text.
+	code. It may be a directory, from *--threads* or *--kcore*. *-* is
+	standard input, which then cannot also supply text.
 
 *--guest*[=_PID_]
 	Picks a guest in the recording, by the ID of its process on the host.
@@ -172,7 +175,8 @@ kernel may show its addresses only to root.
 
 *--trait* _NAME_=_VALUE_
 	States a fact about the kernel's loader that the inputs do not reveal.
-	Repeatable. The traits are listed in doc/layout.md.
+	Repeatable. A wrong name lists the traits, and the guide _layout.md_
+	explains them.
 
 *--debuginfod*
 	Fetches missing debug files from the servers in *DEBUGINFOD_URLS*.
@@ -411,7 +415,8 @@ Those of *resolve* follow, from *address* on.
 	The symbol is known.
 
 *no-symbol*
-	The section is known, but this is padding, a PLT or a stripped file.
+	The section is known, but this is padding, a PLT or a stripped file; or
+	no symbol has the name that was asked for.
 
 *no-file*
 	The module's file was not found or could not be used. Try *--module-dir*.
@@ -480,7 +485,8 @@ A closed pipe ends the program without a message.
 Whichever of these exist under the root are used:
 
 ```
-proc/{modules,kallsyms,cpuinfo,cmdline,sys/kernel/osrelease}
+proc/{modules,kallsyms,cpuinfo,cmdline,config.gz,version}
+proc/sys/kernel/osrelease
 sys/module/*/{sections,notes}
 sys/kernel/notes
 sys/devices/system/cpu/cpu0/regs/identification/revidr_el1

@@ -50,10 +50,13 @@ the call returns. It uses the network only when given *KMODMAP_INPUT_DEBUGINFOD*
 *kmodmap_sections*(_map_, _modules_, _sections_)
 	List the mapping table. Returns how many of the named modules could not be listed.
 
-*kmodmap_next_sample*(_map_, _sample_), *kmodmap_progress*(_map_)
+*kmodmap_next_sample*(_map_, _sample_)
 	Read the recording's samples in time order. Between two calls, addresses resolve as of the
 	last sample's time. Resolve frames with *KMODMAP_EXECUTED*, and all but the first also
 	with *KMODMAP_RETURN_ADDRESS*.
+
+*kmodmap_progress*(_map_)
+	Say how much of the recording has been read, from 0 to 1; negative for a pipe.
 
 *kmodmap_epoch*(_map_)
 	Return a number that changes whenever an address may have changed hands, as when a recording
@@ -63,7 +66,7 @@ the call returns. It uses the network only when given *KMODMAP_INPUT_DEBUGINFOD*
 	Hold the computed layout against the kernel's own addresses.
 
 *kmodmap_diagnose*(_map_, _perf_version_, _diagnosis_)
-	Say which module code perf cannot name, and why. Reads the recording's remaining samples.
+	Say which module code perf cannot name, and why.
 
 ## Text
 
@@ -86,6 +89,18 @@ the call returns. It uses the network only when given *KMODMAP_INPUT_DEBUGINFOD*
 
 *kmodmap_snapshot*(_map_, _directory_)
 	Save a root that gives the same answers on another machine.
+
+# THE POSITION IN A RECORDING
+
+Before the first sample is read, questions and exports are about the whole recording, and may read
+all of it. From then on they are about the time of the last sample.
+
+*kmodmap_diagnose*() and *kmodmap_snapshot*() read all samples from the first, wherever the position
+was. Do not call them between samples: afterwards the first leaves the position at the
+start, and the second at the end.
+
+A pipe can be read only once, and a call that would have to go back fails with *-ESPIPE*. So read
+a pipe's samples before you ask anything else.
 
 # RETURN VALUE
 

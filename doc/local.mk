@@ -12,7 +12,7 @@ doc/%: doc/%.scd
 
 dist_doc_DATA = README.md
 
-# In a folder of their own, as in the source, so that the README's links work.
+# In a folder of their own, as in the source, so that the links to and among them work.
 guidesdir = $(docdir)/doc
 dist_guides_DATA = \
 	doc/annotate.md \

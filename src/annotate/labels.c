@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* The words and marks between tokens, which tell a PC from a return address from a register. */
+#include "annotate/prefixes.h"
 #include "annotate/shapes.h"
 
 enum effect {
@@ -71,6 +72,14 @@ static const struct label *scan_label(const char **text)
 	return NULL;
 }
 
+/* All that has gone by was a prefix, and more may follow. */
+static void end_prefixes(struct line_state *line)
+{
+	line->at = skip_prefixes(line->at);
+	line->leading = true;
+	line->role = ROLE_NONE;
+}
+
 static void apply_label(struct scanner *scanner, const struct label *label)
 {
 	struct line_state *line = &scanner->line;
@@ -92,8 +101,7 @@ static void apply_label(struct scanner *scanner, const struct label *label)
 		line->role = scan_address(&line->at, &mask) ? ROLE_PC : ROLE_NONE;
 		break;
 	case ENDS_PREFIX:
-		line->at = skip_prefixes(line->at);
-		line->leading = true;
+		end_prefixes(line);
 		break;
 	case OPENS_TRACE:
 	case CLOSES_TRACE:
@@ -169,6 +177,10 @@ static void step_over_mark(struct line_state *line)
 
 	if (line->leading && scan_frame_mark(&line->at)) {
 		line->role = ROLE_FRAME;
+		return;
+	}
+	if (is_kernel_time(mark)) {
+		end_prefixes(line);
 		return;
 	}
 	line->leading = false;

@@ -5,6 +5,8 @@ libinternal_la_SOURCES += \
 	src/annotate/labels.c \
 	src/annotate/perf-names.c \
 	src/annotate/perf-names.h \
+	src/annotate/prefixes.c \
+	src/annotate/prefixes.h \
 	src/annotate/scanner.c \
 	src/annotate/scanner.h \
 	src/annotate/shape-perf.c \

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
+#include "annotate/prefixes.h"
 #include "annotate/shapes.h"
-#include "input/lines.h"
 
 /* Mail and web pages may put a blank line after every line. Such a one does not end a stack. */
 static bool is_double_spacing(struct scanner *scanner, bool blank)
@@ -16,7 +16,9 @@ static bool is_double_spacing(struct scanner *scanner, bool blank)
 void scanner_start_line(struct scanner *scanner, const char *text, size_t length)
 {
 	const struct line_state before = scanner->line;
-	const char *body = skip_prefixes(text);
+	const char *margin = skip_prefixes(text);
+	const char *body = skip_blanks(margin);
+	bool may_be_prompt = memchr(text, '#', (size_t)(margin - text));
 
 	if (is_double_spacing(scanner, !*body)) {
 		scanner->line.at = scanner->line.end = text + length;
@@ -30,10 +32,11 @@ void scanner_start_line(struct scanner *scanner, const char *text, size_t length
 		scanner->in_trace = false;
 	scanner->line = (struct line_state){
 		.start = text,
+		.margin = margin,
 		.at = body,
 		.end = text + length,
 		.leading = true,
-		.may_be_heading = scanner->has_heading || !line_is_chatter(body),
+		.may_be_heading = scanner->has_heading || !(may_be_prompt || line_is_chatter(body)),
 	};
 }
 

@@ -24,6 +24,7 @@ enum topic {
 
 struct line_state {
 	const char *start;
+	const char *margin; /* after the prefixes */
 	const char *at;
 	const char *end;
 	const char *dso; /* perf report's column, if it has gone by */

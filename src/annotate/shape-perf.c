@@ -40,7 +40,7 @@ static enum dso read_bracketed_dso(const char *at, struct token *token)
 		token->side = *at == 'g' ? SIDE_GUEST : SIDE_HOST;
 		return DSO_KERNEL;
 	}
-	if (!scan_module(&at, module) || *at != ']' || is_user_mapping(module->text))
+	if (!scan_module_name(&at, module) || *at != ']' || is_user_mapping(module->text))
 		dso = DSO_USER;
 	else if (streq(module->text, "unknown"))
 		dso = DSO_UNSAID;
@@ -136,19 +136,23 @@ static bool ends_like_perf(const struct token *token)
 /* Without call chains, perf script -F ip,sym prints a sample a line and no headings. */
 static bool is_flat_list(const struct scanner *scanner, const char *address_end)
 {
-	const char *start = scanner->line.start;
+	const char *margin = scanner->line.margin;
 
-	if (scanner->has_heading)
-		return false;
-	while (*start == '>')
-		start += start[1] == ' ' ? 2 : 1;
-	return *start == ' ' && (size_t)(address_end - start) <= strlen("  ffffffffc0a121ec");
+	return !scanner->has_heading && *margin == ' ' &&
+	       (size_t)(address_end - margin) <= strlen("  ffffffffc0a121ec");
+}
+
+/* perf sets a chain's frames off with a tab, which shows even after an unknown prefix. */
+static bool follows_tab(const struct line_state *line, const char *address_end)
+{
+	return address_end - line->start > DIGITS_64BIT && address_end[-DIGITS_64BIT - 1] == '\t';
 }
 
 static void note_chain(struct scanner *scanner, struct token *token, const char *address_end)
 {
 	struct line_state *line = &scanner->line;
 
+	line->leading |= follows_tab(line, address_end);
 	line->is_frame |= line->leading;
 	scanner->in_trace = false;
 	if (line->leading && scanner->in_chain && !is_flat_list(scanner, address_end)) {

@@ -24,7 +24,7 @@ static bool scan_module_row(const char **text, struct token *token)
 	struct listed_module *shown = &token->shown;
 	const char *at = *text;
 
-	if (!scan_module(&at, &token->query.module) || !scan_blanks(&at) ||
+	if (!scan_module_name(&at, &token->query.module) || !scan_blanks(&at) ||
 	    !scan_decimal(&at, &shown->size) || !scan_blanks(&at))
 		return false;
 	at = skip_blanks(skip_word(skip_blanks(skip_word(at))));

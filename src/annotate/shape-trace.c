@@ -16,7 +16,7 @@ static void scan_demangled_tail(const char **text, struct token *token)
 
 	const char *at = skip_blanks(*text);
 
-	if (*at++ == '[' && scan_module(&at, &module) && *at == ']') {
+	if (*at++ == '[' && scan_module_name(&at, &module) && *at == ']') {
 		token->query.module = module;
 		*text = at + 1;
 	}
@@ -102,13 +102,25 @@ static bool is_returning(const struct scanner *scanner, const struct token *toke
 	       !is_marked_as_pc(token->end);
 }
 
+/* After an unknown prefix, a frame is known by being all that its line says. */
+static bool is_in_call_trace(const struct scanner *scanner, const struct token *token)
+{
+	const struct line_state *line = &scanner->line;
+	const char *rest = token->end;
+
+	if (!scanner->in_trace || line->leading)
+		return scanner->in_trace;
+	return token->query.size && !line->has_token && line->topic == TOPIC_NONE &&
+	       (is_line_end(rest) || *skip_blanks(rest) == '(' || scan_source(&rest));
+}
+
 /* @like_oops: it is written as only the kernel's own traces are. */
 static enum shape accept_frame(struct scanner *scanner, struct token *token, bool like_oops)
 {
 	struct line_state *line = &scanner->line;
 	enum role role = line->role;
 
-	if (role == ROLE_NONE && (like_oops || (line->leading && scanner->in_trace)))
+	if (role == ROLE_NONE && (like_oops || is_in_call_trace(scanner, token)))
 		role = ROLE_FRAME;
 	token->returning = is_returning(scanner, token, role);
 
@@ -166,7 +178,7 @@ static void scan_placement(const char **text, struct token *token)
 	struct listed_module shown = {};
 	struct module_name module;
 
-	if (*at++ != '[' || !scan_module(&at, &module) || *at++ != '@' ||
+	if (*at++ != '[' || !scan_module_name(&at, &module) || *at++ != '@' ||
 	    !scan_hex(&at, &shown.base) || *at++ != '+' || !scan_hex(&at, &shown.size) ||
 	    *at++ != ']')
 		return;

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "annotate/words.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define DIGITS "0123456789"
-
-#define LONGEST_STAMP 48
 
 const char *skip_word(const char *text)
 {
@@ -35,65 +32,6 @@ bool copy_word(char *copy, size_t size, const char *start, const char *end)
 	return true;
 }
 
-/* "[  812.345678]", "[ T1234]" or a date, but not the brackets of a frame. */
-static bool scan_stamp(const char **text)
-{
-	const char *at = *text;
-	uint64_t address;
-
-	if (at[0] != '[' || at[1] == '<' || scan_enclosed(&at, "[", "]", &address))
-		return false;
-
-	const char *close = memchr(at, ']', strnlen(at, LONGEST_STAMP));
-
-	if (close)
-		*text = close + 1;
-	return close;
-}
-
-/* "<4>" */
-static bool scan_level(const char **text)
-{
-	const char *at = *text;
-	uint64_t level;
-
-	if (*at++ != '<' || !scan_decimal(&at, &level) || *at != '>')
-		return false;
-	*text = at + 1;
-	return true;
-}
-
-/* /dev/kmsg's "4,1021,812345678,-;", which may have more fields. */
-static bool scan_record_header(const char **text)
-{
-	const char *at = *text;
-	uint64_t number;
-
-	for (int field = 0; field < 3; field++)
-		if (!scan_decimal(&at, &number) || *at++ != ',')
-			return false;
-	at = memchr(at, ';', strnlen(at, LONGEST_STAMP));
-	if (at)
-		*text = at + 1;
-	return at;
-}
-
-static bool scan_prefix(const char **text)
-{
-	if (is_letter(**text))
-		return false;
-	return scan_literal(text, ">") || scan_stamp(text) || scan_level(text) ||
-	       scan_record_header(text) || scan_literal(text, BYTE_ORDER_MARK);
-}
-
-const char *skip_prefixes(const char *text)
-{
-	do
-		text = skip_blanks(text);
-	while (scan_prefix(&text));
-	return text;
-}
-
 bool scan_address(const char **text, uint64_t *address)
 {
 	const char *at = *text;
@@ -122,18 +60,6 @@ bool scan_enclosed(const char **text, const char *open, const char *close, uint6
 		return false;
 	*text = at;
 	*address = value;
-	return true;
-}
-
-bool scan_module(const char **text, struct module_name *name)
-{
-	const char *end = *text;
-
-	while (is_letter(*end) || is_digit(*end) || *end == '_' || *end == '-')
-		end++;
-	if (!module_name_set(name, *text, (size_t)(end - *text)))
-		return false;
-	*text = end;
 	return true;
 }
 

@@ -2,19 +2,14 @@
 /* The small pieces that all shapes of text are made of. Scanners advance only on success. */
 #pragma once
 
-#include "base/text.h"
 #include "input/module-name.h"
+#include "input/pasted.h"
 
 /* Fewer hex digits than this are a count or a word, and no kernel address. */
 #define SHORTEST_ADDRESS 8
 
 /* No scan looks further ahead than this, which keeps the time for a line linear in its length. */
 #define LONGEST_WORD 8192
-
-static inline bool is_letter(char c)
-{
-	return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
-}
 
 static inline bool is_name_char(char c)
 {
@@ -31,19 +26,6 @@ static inline const char *skip_name(const char *text)
 	while (is_name_char(*text))
 		text++;
 	return text;
-}
-
-/* Also passes no-break spaces. */
-static inline const char *skip_blanks(const char *text)
-{
-	for (;;) {
-		if (is_blank(*text))
-			text++;
-		else if (text[0] == '\xc2' && text[1] == '\xa0')
-			text += 2;
-		else
-			return text;
-	}
 }
 
 static inline bool scan_blanks(const char **text)
@@ -68,17 +50,11 @@ bool scan_phrase(const char **text, const char *phrase);
 /* Copies the text from @start to @end and adds a NUL. False if that would not fit in @size. */
 bool copy_word(char *copy, size_t size, const char *start, const char *end);
 
-/* Indentation, mail quoting, log levels, times and caller IDs, in any order. */
-const char *skip_prefixes(const char *text);
-
 /* A whole word: 8 or 16 hex digits, or 0x and at least 8. */
 bool scan_address(const char **text, uint64_t *address);
 
 /* An address between two literals. */
 bool scan_enclosed(const char **text, const char *open, const char *close, uint64_t *address);
-
-/* A module's name, which may be spelt with dashes. */
-bool scan_module(const char **text, struct module_name *name);
 
 /* " at FILE:LINE" */
 bool scan_source(const char **text);

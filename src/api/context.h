@@ -19,7 +19,7 @@ int context_open(struct kmodmap *map);
 /* The same, for a call that returns a list and so ends the life of the one before. */
 int context_open_for_list(struct kmodmap *map);
 
-/* Every public function returns through here, so that each failure has its description. */
+/* Describes a lack of memory, which the other folders leave without a message. */
 static inline int context_result(struct kmodmap *map, int result)
 {
 	if (result == -ENOMEM)

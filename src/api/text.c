@@ -2,6 +2,7 @@
 /* The public calls that read text: lists of queries, and traces. */
 #include "annotate/annotator.h"
 #include "api/context.h"
+#include "input/pasted.h"
 
 struct kmodmap_text {
 	struct kmodmap *map;
@@ -17,7 +18,7 @@ int kmodmap_text_new(struct kmodmap *map, int fd, const char *name, struct kmodm
 
 	if (!err) {
 		made->map = map;
-		made->name = strdup(name);
+		made->name = strdup(name ?: "the text");
 		err = made->name ? line_reader_new(fd, made->name, &made->reader) : -ENOMEM;
 	}
 	if (err)
@@ -52,6 +53,9 @@ int kmodmap_text_resolve(struct kmodmap_text *text, unsigned int flags, const ch
 		int err = kmodmap_resolve(map, line.text, flags, answer);
 
 		*query = line.text;
+		if (!err && (*answer)->status == KMODMAP_STATUS_INVALID &&
+		    is_lsmod_heading(line.text))
+			log_warning(map->machine->log, "%s: " LSMOD_ADVICE, text->name);
 		if (err || (*answer)->status != KMODMAP_STATUS_INVALID ||
 		    !line_is_chatter(line.text))
 			return err ?: 1;

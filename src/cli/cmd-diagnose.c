@@ -32,7 +32,7 @@ static const struct column columns[] = {
 
 static const struct schema schema = {
 	columns,
-	COUNT_OF(columns),
+	ARRAY_SIZE(columns),
 	"share,affected,sampled,effect,module,section",
 };
 
@@ -76,7 +76,7 @@ static const struct {
 };
 
 /* For the causes that a later library may add. */
-#define OTHER_CAUSE (COUNT_OF(causes) - 1)
+#define OTHER_CAUSE (ARRAY_SIZE(causes) - 1)
 
 struct view {
 	struct rows *rows;
@@ -188,7 +188,7 @@ static void print_cause(const struct view *view, size_t cause)
 static void print_for_people(const struct view *view)
 {
 	const struct kmodmap_finding *const *findings = view->diagnosis->findings;
-	bool printed[COUNT_OF(causes)] = {};
+	bool printed[ARRAY_SIZE(causes)] = {};
 
 	text_add(&output, "perf ");
 	escape(&output, view->diagnosis->perf_version, SYNTAX_TERMINAL);

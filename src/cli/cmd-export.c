@@ -15,7 +15,7 @@ static const char *const formats[] = {
 static int run_export(struct job *job)
 {
 	const char *const *operands = job->arguments->operands;
-	int format = choose("export format", operands[0], formats, COUNT_OF(formats));
+	int format = choose("export format", operands[0], formats, ARRAY_SIZE(formats));
 
 	if (format < 0)
 		return EXIT_TROUBLE;

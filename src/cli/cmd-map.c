@@ -36,7 +36,7 @@ static const struct column columns[] = {
 
 static const struct schema schema = {
 	columns,
-	COUNT_OF(columns),
+	ARRAY_SIZE(columns),
 	"module,section,start,size,region,offset,shares_text,state,basis",
 };
 

@@ -37,7 +37,7 @@ static const struct column columns[] = {
 	[SYMBOL] = { "symbol", .type = CELL_TEXT },
 };
 
-static const struct schema schema = { columns, COUNT_OF(columns), NULL };
+static const struct schema schema = { columns, ARRAY_SIZE(columns), NULL };
 
 struct counter {
 	enum unit unit;
@@ -123,7 +123,7 @@ static void print_profile(struct job *job, const struct profile *profile,
 static int run_report(struct job *job)
 {
 	const char *by = job->arguments->last[OPTION_BY] ?: units[BY_SYMBOL];
-	int unit = choose("--by value", by, units, COUNT_OF(units));
+	int unit = choose("--by value", by, units, ARRAY_SIZE(units));
 
 	if (unit < 0)
 		return EXIT_TROUBLE;

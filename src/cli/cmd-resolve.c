@@ -20,7 +20,7 @@ static const struct column columns[] = {
 
 static const struct schema schema = {
 	columns,
-	COUNT_OF(columns),
+	ARRAY_SIZE(columns),
 	"input,status,module,section,symbol,offset,basis,source_file,source_line,reason,inlines",
 };
 
@@ -49,7 +49,7 @@ static void explain(struct job *job, struct failures *failures, const char *quer
 static void add_answer(struct job *job, struct failures *failures, const char *query,
 		       const struct kmodmap_answer *answer)
 {
-	union cell cells[COUNT_OF(columns)];
+	union cell cells[ARRAY_SIZE(columns)];
 
 	cells[INPUT].text = query;
 	answer_to_cells(answer, &cells[ANSWER]);

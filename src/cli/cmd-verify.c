@@ -28,7 +28,7 @@ static const struct column columns[] = {
 	[EXPLANATION] = { "explanation", .type = CELL_TEXT },
 };
 
-static const struct schema schema = { columns, COUNT_OF(columns), NULL };
+static const struct schema schema = { columns, ARRAY_SIZE(columns), NULL };
 
 static const char *signed_distance(struct text *text, uint64_t from, uint64_t to)
 {

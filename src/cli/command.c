@@ -28,7 +28,7 @@ const struct command *command_named(const char *name)
 
 const struct command *command_choose(const char *name)
 {
-	const char *names[COUNT_OF(commands)];
+	const char *names[ARRAY_SIZE(commands)];
 	size_t count = 0;
 
 	for (; commands[count]; count++)

@@ -53,7 +53,7 @@ static const char *respelling(char character, enum syntax syntax)
 		{ SYNTAX_XML, '>', "&gt;" },  { SYNTAX_FOLDED, ';', "\\x3b" },
 	};
 
-	for (size_t i = 0; i < COUNT_OF(respellings); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(respellings); i++) {
 		if (respellings[i].syntax == syntax && respellings[i].character == character)
 			return respellings[i].spelling;
 	}

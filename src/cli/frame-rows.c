@@ -32,7 +32,7 @@ static const struct column columns[] = {
 
 const struct schema frame_schema = {
 	columns,
-	COUNT_OF(columns),
+	ARRAY_SIZE(columns),
 	"sample,depth,comm,address,status,module,symbol,offset,source_file,source_line,inlines",
 };
 
@@ -75,7 +75,7 @@ static const char *paste_run(struct text *text, const char *run)
 
 static void write_answer(void *frame_rows, struct text *notes, const struct kmodmap_answer *answer)
 {
-	union cell cells[COUNT_OF(columns)];
+	union cell cells[ARRAY_SIZE(columns)];
 
 	answer_to_cells(answer, &cells[ANSWER]);
 	write_runs(frame_rows, PART_ANSWER, notes, cells);

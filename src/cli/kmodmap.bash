@@ -24,32 +24,38 @@ _kmodmap_value() {
 	--by) _kmodmap_offer '' 'symbol section module' ;;
 	--root | --*-dir) _filedir -d ;;
 	--proc-modules | --kallsyms | --perf | --load | --vmlinux) _filedir ;;
-	--release | --trait | --event | --perf-version) ;;
+	--trait)
+		_kmodmap_offer '' "$("$program" map --trait = 2>&1 | sed 's/.*one of: //; s/,\|$/=/g')"
+		compopt -o nospace 2>/dev/null
+		;;
+	--release | --event | --perf-version) ;;
 	*) return 1 ;;
 	esac
 	return 0
 }
 
 _kmodmap_modules() {
-	_kmodmap_offer '' "$(cut -d ' ' -f 1 "$root/proc/modules" 2>/dev/null)"
+	_kmodmap_offer '' "$(cut -d ' ' -f 1 "${list/#\~\//$HOME/}" 2>/dev/null)"
 }
 
 _kmodmap() {
 	local cur prev words cword split
 	_init_completion -s || return
 
-	local commands command='' root='' exporting='' help i
-	commands=$("$1" --help 2>/dev/null | awk '/^$/ { inside = 0 } inside { print $1 }
-						  /^Commands:/ { inside = 1 }')
+	local program=${1/#\~\//$HOME/} commands command='' root='' list='' exporting='' help i
+	commands=$("$program" --help 2>/dev/null | awk '/^$/ { inside = 0 } inside { print $1 }
+							/^Commands:/ { inside = 1 }')
 	for ((i = 1; i < cword; i++)); do
 		case ${words[i - 1]}:${words[i]} in
-		--root:*) root=${words[i]} ;;
-		*:--root=*) root=${words[i]#*=} ;;
+		--root:* | *:--root=*) root=${words[i]#--root=} ;;
+		--proc-modules:* | *:--proc-modules=*) list=${words[i]#--proc-modules=} ;;
+		--kallsyms:* | --*-dir:*) ;; # a file may have a format's name
 		*:gdb | *:kallsyms | *:proc-modules | *:guestmount) exporting=${words[i]} ;;
 		*) [[ ! $command ]] && grep -qxFe "${words[i]}" <<<"$commands" && command=${words[i]} ;;
 		esac
 	done
-	help=$("$1" ${command:+"$command"} --help 2>/dev/null)
+	list=${list:-$root/proc/modules}
+	help=$("$program" ${command:+"$command"} --help 2>/dev/null)
 
 	if _kmodmap_value "$prev" || [[ $split == true ]]; then
 		return

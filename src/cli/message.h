@@ -7,7 +7,7 @@
 #include "cli/util.h"
 
 /* Prints one line, with any control characters in it escaped. */
-PRINTF_LIKE(1, 2) void message(const char *format, ...);
+PRINTF_LIKE(1) void message(const char *format, ...);
 
 /* Prints why the library's last call failed, and returns EXIT_TROUBLE. */
 int library_failed(const struct kmodmap *map);
@@ -19,5 +19,5 @@ void message_unknown(const char *kind, const char *word, const char *const *choi
 int choose(const char *kind, const char *word, const char *const *choices, size_t count);
 
 /* A passing line on a terminal, which the next one or any message replaces. */
-PRINTF_LIKE(1, 2) void notice(const char *format, ...);
+PRINTF_LIKE(1) void notice(const char *format, ...);
 void notice_clear(void);

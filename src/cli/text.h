@@ -49,7 +49,7 @@ void text_add_decimal(struct text *text, uint64_t value, unsigned int decimals);
 /* Adds a word after a space, or on a new indented line if it would pass the margin. */
 void text_add_wrapped(struct text *text, const char *word);
 
-PRINTF_LIKE(2, 3) void text_printf(struct text *text, const char *format, ...);
+PRINTF_LIKE(2) void text_printf(struct text *text, const char *format, ...);
 
 /* The text as a string, valid until it next changes. */
 const char *text_string(struct text *text);

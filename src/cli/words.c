@@ -4,7 +4,7 @@
 #include "cli/util.h"
 
 /* A later library may add values to its enums. */
-#define WORD_FOR(value, words) ((size_t)(value) < COUNT_OF(words) ? (words)[value] : NULL)
+#define WORD_FOR(value, words) ((size_t)(value) < ARRAY_SIZE(words) ? (words)[value] : NULL)
 
 const char *basis_word(enum kmodmap_basis basis)
 {

@@ -200,8 +200,7 @@ int count_samples(struct study *study, struct resolver *resolver, struct error *
 			    "they count as loaded late, but may be generated code that was not "
 			    "announced");
 
-	/* With no sample to come back to, a new start would reach the end and warn of it again. */
-	if (err || !study->findings.items || !perf_header(recording_reader(recording))->rereadable)
+	if (err || !perf_header(recording_reader(recording))->rereadable)
 		return err;
 	return recording_rewind(machine, error);
 }

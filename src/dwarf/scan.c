@@ -26,15 +26,6 @@ struct debug_tree {
 	struct debug_tree *next;
 };
 
-const char *path_inside(const char *root, const char *path)
-{
-	size_t length = strlen(root);
-
-	while (length && root[length - 1] == '/')
-		length--;
-	return strncmp(path, root, length) == 0 && path[length] == '/' ? path + length : NULL;
-}
-
 static bool is_separator(char c)
 {
 	return c == '-' || c == '_';

@@ -12,6 +12,3 @@ void hunt_by_name(struct hunt *hunt, const char *root, const char *directory);
 
 /* Tries those that have the wanted build ID, whatever their names. */
 void hunt_by_build_id(struct hunt *hunt, const char *directory);
-
-/* The rest of a host path that lies inside @root, from its slash on; otherwise NULL. */
-const char *path_inside(const char *root, const char *path);

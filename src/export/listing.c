@@ -11,7 +11,7 @@ static bool is_phrase_char(char c)
 	return (unsigned char)c >= ' ' && c != 0x7f;
 }
 
-static bool is_word_char(char c)
+static bool is_visible_ascii(char c)
 {
 	return c > ' ' && c <= '~';
 }
@@ -23,7 +23,7 @@ void add_phrase(struct buffer *text, const char *phrase)
 
 void add_word(struct buffer *text, const char *word)
 {
-	buffer_add_escaped(text, word, is_word_char);
+	buffer_add_escaped(text, word, is_visible_ascii);
 }
 
 static uint64_t highest_address(const struct kallsyms *table)
@@ -52,7 +52,7 @@ int address_digits(const struct machine *machine)
 void add_kallsyms_line(struct buffer *text, int digits, const struct kallsym *symbol)
 {
 	buffer_printf(text, "%0*" PRIx64 " %c ", digits, symbol->address,
-		      is_word_char(symbol->type) ? symbol->type : '?');
+		      is_visible_ascii(symbol->type) ? symbol->type : '?');
 	add_word(text, symbol->name);
 	if (symbol->owner) {
 		buffer_add_string(text, "\t[");

@@ -24,7 +24,10 @@ static int note_frames(struct snapshot *snapshot, struct table *needed)
 	struct machine *machine = snapshot->machine;
 	const struct kmodmap_sample *sample;
 	struct spot spot;
-	int more;
+	int more = recording_rewind(machine, snapshot->error);
+
+	if (more)
+		return more;
 
 	while ((more = recording_next_sample(machine, &sample, snapshot->error)) > 0) {
 		for (uint32_t i = 0; i < sample->frame_count; i++) {

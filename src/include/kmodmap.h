@@ -95,8 +95,9 @@ struct kmodmap_section {
 };
 
 /*
- * Lists the sections of @modules, a NULL-terminated list of names or files; NULL for all that
- * are loaded. Returns how many of the named ones could not be listed, after a warning for each.
+ * Lists the sections of @modules, a NULL-terminated list of names or files; NULL or an empty list
+ * for all that are loaded. Returns how many of the named ones could not be listed, after a warning
+ * for each.
  *
  * Like every list below, the result ends with NULL and is valid until the next list is asked for.
  */
@@ -159,7 +160,10 @@ int kmodmap_resolve(struct kmodmap *map, const char *query, unsigned int flags,
 
 struct kmodmap_text;
 
-/* Reads from @fd, which stays the caller's. @name is for messages. Free it before the context. */
+/*
+ * Reads from @fd, which stays the caller's. @name is for messages, and may be NULL. Free the text
+ * before the context.
+ */
 int kmodmap_text_new(struct kmodmap *map, int fd, const char *name, struct kmodmap_text **text);
 void kmodmap_text_free(struct kmodmap_text *text);
 
@@ -190,7 +194,7 @@ struct kmodmap_sample {
 /*
  * Returns 1 and the next sample of KMODMAP_INPUT_PERF in time order, or 0 at the end. Addresses
  * then resolve as of its time. Frames take KMODMAP_EXECUTED, and all but the first
- * KMODMAP_RETURN_ADDRESS too.
+ * KMODMAP_RETURN_ADDRESS too. libkmodmap(3) says which other calls move in the recording.
  */
 int kmodmap_next_sample(struct kmodmap *map, const struct kmodmap_sample **sample);
 

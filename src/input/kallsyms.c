@@ -26,18 +26,13 @@ struct listing {
 	size_t first_line;
 	size_t digits; /* of the widest address so far */
 	bool has_address;
+	bool has_lsmod_heading;
+	bool after_gap; /* the last row was damaged */
 };
 
 static void listing_release(struct listing *listing)
 {
 	table_release(&listing->owners);
-}
-
-static const char *skip_blanks(const char *text)
-{
-	while (is_blank(*text))
-		text++;
-	return text;
 }
 
 /* Reads as far as the start of the name, which is enough to tell a mapping symbol. */
@@ -70,6 +65,8 @@ static bool parse_tail(struct line *line, struct row *row)
 
 	const char *rest = skip_blanks(row->name + row->name_length);
 
+	if (row->name_length >= SYMBOL_NAME_SIZE)
+		return false;
 	if (!*rest)
 		return true;
 	if (*rest != '[' || *last != ']' || last == rest + 1)
@@ -116,6 +113,34 @@ static int set_owner(struct listing *listing, const char *owner, struct error *e
 	return copy ? table_put(&listing->owners, copy, copy) : -ENOMEM;
 }
 
+/* The image's symbols are in order, but a module's are not: any of them may run over a lost one. */
+static bool shares_gaps(const struct kallsym *a, const struct kallsym *b)
+{
+	return a->owner == b->owner && (a->owner || a->address == b->address);
+}
+
+static void note_gap(struct listing *listing)
+{
+	struct kallsym *symbols = listing->table->symbols.items;
+	size_t count = listing->table->symbols.count;
+
+	for (size_t i = count; i-- && !symbols[i].near_gap;) {
+		if (!shares_gaps(&symbols[i], &symbols[count - 1]))
+			break;
+		symbols[i].near_gap = true;
+	}
+	listing->after_gap = true;
+}
+
+static bool is_near_gap(const struct listing *listing, const struct kallsym *next)
+{
+	size_t count = listing->table->symbols.count;
+	const struct kallsym *last = count ? &listing->table->symbols.items[count - 1] : NULL;
+
+	return (listing->after_gap && next->owner) ||
+	       (last && last->near_gap && shares_gaps(last, next));
+}
+
 static int add_symbol(struct listing *listing, const struct row *row, struct error *error)
 {
 	struct kallsyms *table = listing->table;
@@ -135,7 +160,21 @@ static int add_symbol(struct listing *listing, const struct row *row, struct err
 		.type = row->type,
 	};
 
+	symbol.near_gap = is_near_gap(listing, &symbol);
+	listing->after_gap = false;
 	return symbol.name ? array_push(&table->symbols, symbol) : -ENOMEM;
+}
+
+static void skip_line(struct listing *listing, const struct line *line, const struct row *row)
+{
+	const char *at = line->text;
+	uint64_t address;
+
+	if (row->name || !line_is_chatter(at))
+		damage_note(&listing->damage, line->number);
+	listing->has_lsmod_heading |= is_lsmod_heading(at);
+	if (scan_hex(&at, &address) && (!*at || is_blank(*at)))
+		note_gap(listing);
 }
 
 static int read_line(struct listing *listing, struct line *line, struct error *error)
@@ -147,8 +186,7 @@ static int read_line(struct listing *listing, struct line *line, struct error *e
 	if (is_wanted)
 		valid = parse_tail(line, &row) && !lost_owner(listing, line, &row);
 	if (!valid || !width_agrees(listing, &row)) {
-		if (row.name || !line_is_chatter(line->text))
-			damage_note(&listing->damage, line->number);
+		skip_line(listing, line, &row);
 		return 0;
 	}
 	if (!listing->row_count++)
@@ -220,6 +258,8 @@ int kallsyms_read(int fd, const char *name, const struct log *log, struct kallsy
 		has_text = true;
 		err = read_line(&listing, &line, error);
 	}
+	if (!err && listing.has_lsmod_heading && !listing.row_count)
+		err = fail(error, EINVAL, "%s: " LSMOD_ADVICE, name);
 	if (!err && has_text && !listing.row_count)
 		err = fail(error, EINVAL,
 			   "%s: no line of the form " LINE_FORM

@@ -15,6 +15,7 @@ struct kallsym {
 	const char *owner; /* what the brackets hold, one pointer per owner; NULL for the image */
 	uint32_t order; /* position in the file */
 	char type;
+	bool near_gap; /* a damaged line may have held the symbol that ends this one */
 };
 
 struct kallsyms {

@@ -34,7 +34,7 @@ struct listing {
 	struct table by_name;
 	struct damage damage;
 	bool is_64bit;
-	bool has_lsmod_header;
+	bool has_lsmod_heading;
 	bool has_lsmod_row;
 };
 
@@ -97,11 +97,6 @@ static bool parse_base(struct listing *listing, char *const *words, bool has_end
 	       (has_ending && is_unpadded(row->module.base, digits));
 }
 
-static bool is_lsmod_header(char *const *words)
-{
-	return words[COUNT] && streq(words[NAME], "Module") && streq(words[SIZE], "Size");
-}
-
 /* Its users are not "-" when there are none, and do not end in a comma. */
 static bool is_lsmod_row(char *const *words)
 {
@@ -126,6 +121,7 @@ static int read_line(struct listing *listing, struct line *line, struct error *e
 {
 	struct row row = { .line_number = line->number };
 	bool is_chatter = line_is_chatter(line->text);
+	bool is_heading = is_lsmod_heading(line->text);
 	char *words[FIELD_COUNT];
 	struct module_name name;
 
@@ -141,9 +137,9 @@ static int read_line(struct listing *listing, struct line *line, struct error *e
 	if (is_chatter)
 		return 0;
 
-	if (is_lsmod_header(words))
-		listing->has_lsmod_header = true;
-	else if (!is_lsmod_row(words) || !listing->has_lsmod_header)
+	if (is_heading)
+		listing->has_lsmod_heading = true;
+	else if (!is_lsmod_row(words) || !listing->has_lsmod_heading)
 		damage_note(&listing->damage, line->number);
 	listing->has_lsmod_row |= is_lsmod_row(words);
 	return 0;
@@ -200,11 +196,8 @@ static int keep_rows(struct listing *listing, module_list *modules, struct error
 
 static int refuse(const struct listing *listing, struct error *error)
 {
-	if (listing->has_lsmod_header || listing->has_lsmod_row)
-		return fail(
-			error, EINVAL,
-			"%s: this is lsmod's output, which holds no addresses; save /proc/modules instead, with \"sudo cat /proc/modules\"",
-			listing->name);
+	if (listing->has_lsmod_heading || listing->has_lsmod_row)
+		return fail(error, EINVAL, "%s: " LSMOD_ADVICE, listing->name);
 	return fail(error, EINVAL,
 		    "%s: no whole line of the form " LINE_FORM
 		    ", with 8 or 16 digits of address; give a copy of /proc/modules",

@@ -15,6 +15,18 @@ bool module_name_set(struct module_name *name, const char *text, size_t length)
 	return true;
 }
 
+bool scan_module_name(const char **text, struct module_name *name)
+{
+	const char *end = *text;
+
+	while (is_letter(*end) || is_digit(*end) || *end == '_' || *end == '-')
+		end++;
+	if (!module_name_set(name, *text, (size_t)(end - *text)))
+		return false;
+	*text = end;
+	return true;
+}
+
 bool module_name_from_path(struct module_name *name, const char *path)
 {
 	static const char *const endings[] = { ".ko", ".ko.zst", ".ko.xz", ".ko.gz" };

@@ -12,5 +12,8 @@ struct module_name {
 /* Spells a name as the kernel does, with underscores. False if it is empty or too long. */
 bool module_name_set(struct module_name *name, const char *text, size_t length);
 
+/* The same for the name at *text, which it steps over. */
+bool scan_module_name(const char **text, struct module_name *name);
+
 /* The module that a path like "a/dm-mod.ko.xz" stands for. False if it has no such ending. */
 bool module_name_from_path(struct module_name *name, const char *path);

@@ -1,13 +1,42 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "input/pasted.h"
 
-#include "base/text.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define LATIN1_NO_BREAK_SPACE '\xa0'
 
 /* A prompt's sign comes early: "(venv) [user@host dir]$". */
 #define PROMPT_WORDS 4
+
+#define MOST_INITIALS 3
+
+size_t terminal_code_length(const char *text)
+{
+	if (text[0] != ESCAPE || text[1] != '[')
+		return 0;
+
+	size_t last = 2 + strspn(text + 2, "0123456789;:?");
+
+	return is_letter(text[last]) ? last + 1 : 0;
+}
+
+bool scan_quoting(const char **text)
+{
+	const char *at = *text;
+
+	while (*at >= 'A' && *at <= 'Z' && at < *text + MOST_INITIALS)
+		at++;
+	if (*at != '>' && (*at != '|' || at != *text))
+		return false;
+	if (at != *text && starts_with(*text, "PS>")) /* PowerShell's prompt */
+		return false;
+	*text = at + 1;
+	return true;
+}
+
+bool is_lsmod_heading(const char *text)
+{
+	return scan_literal(&text, "Module") && is_blank(*text) &&
+	       starts_with(skip_blanks(text), "Size");
+}
 
 static void replace_odd_bytes(struct line *line)
 {
@@ -36,22 +65,27 @@ void line_strip(struct line *line)
 	if (strchrnul(line->text, LATIN1_NO_BREAK_SPACE) != line->text + line->length)
 		replace_odd_bytes(line);
 
-	char *start = line->text;
-	char *end = start + line->length;
+	const char *rest = line->text;
 
-	for (;;) {
-		if (is_blank(*start) || *start == '>')
-			start++;
-		else if (*start == BYTE_ORDER_MARK[0] && starts_with(start, BYTE_ORDER_MARK))
-			start += strlen(BYTE_ORDER_MARK);
-		else
-			break;
-	}
-	while (end > start && is_blank(end[-1]))
-		end--;
-	*end = '\0';
-	line->text = start;
-	line->length = (size_t)(end - start);
+	do
+		rest = skip_blanks(rest);
+	while (scan_quoting(&rest) ||
+	       (*rest == BYTE_ORDER_MARK[0] && scan_literal(&rest, BYTE_ORDER_MARK)));
+
+	line->length -= (size_t)(rest - line->text);
+	line->text += rest - line->text;
+	while (line->length && is_blank(line->text[line->length - 1]))
+		line->length--;
+	line->text[line->length] = '\0';
+}
+
+/* A container's prompt may begin with hex digits too, but with twelve. */
+static bool holds_address_or_offset(const char *word, size_t length)
+{
+	size_t digits = strspn(word, "0123456789abcdefABCDEF");
+
+	return digits == DIGITS_32BIT || digits >= DIGITS_64BIT || starts_with(word, "0x") ||
+	       starts_with(word, "[<") || memmem(word, length, "+0x", strlen("+0x"));
 }
 
 static bool ends_prompt(const char *word, size_t length)
@@ -71,10 +105,11 @@ static bool ends_prompt(const char *word, size_t length)
 
 bool line_is_chatter(const char *text)
 {
-	/* The last four begin the box drawing and the arrows of decorated prompts, in UTF-8. */
+	/* The last five begin the lambda, boxes and arrows of decorated prompts, in UTF-8. */
 	static const char *const openings[] = {
-		"#",	  "//",	   "```", "~~~",      "--",	  "...",      "[...]",
-		"[sudo]", "(gdb)", "PS ", "\xe2\x94", "\xe2\x95", "\xe2\x9d", "\xe2\x9e",
+		"#",	    "//",	"```",	    "~~~",	"--",
+		"...",	    "[...]",	"[sudo]",   "(gdb)",	"PS ",
+		"\xce\xbb", "\xe2\x94", "\xe2\x95", "\xe2\x9d", "\xe2\x9e",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(openings); i++)
@@ -88,6 +123,8 @@ bool line_is_chatter(const char *text)
 	for (int words = 0; words < PROMPT_WORDS && *(text += strspn(text, " \t")); words++) {
 		size_t length = strcspn(text, " \t");
 
+		if (holds_address_or_offset(text, length))
+			return false;
 		if (ends_prompt(text, length))
 			return true;
 		text += length;

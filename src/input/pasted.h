@@ -3,13 +3,43 @@
 #pragma once
 
 #include "base/log.h"
+#include "base/text.h"
 #include "input/lines.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NO_BREAK_SPACE "\xc2\xa0"
+#define ESCAPE '\x1b'
+
+#define LSMOD_ADVICE                                                                          \
+	"this is lsmod's output, which holds no addresses; save /proc/modules instead, with " \
+	"\"sudo cat /proc/modules\""
 
 /* The kernel pads an address to the width of a pointer. Scripts may drop some of the zeros. */
 #define DIGITS_32BIT 8
 #define DIGITS_64BIT 16
+
+/* Of a terminal's code for a colour or a mode, such as "\e[0;33m"; 0 for other text. */
+size_t terminal_code_length(const char *text);
+
+/* One level of mail quoting: ">", "|" or "JD>". */
+bool scan_quoting(const char **text);
+
+/* Passes all that looks blank: also no-break spaces, and a terminal's codes. */
+static inline const char *skip_blanks(const char *text)
+{
+	for (;;) {
+		if (is_blank(*text))
+			text++;
+		else if (text[0] == NO_BREAK_SPACE[0] && text[1] == NO_BREAK_SPACE[1])
+			text += strlen(NO_BREAK_SPACE);
+		else if (*text == ESCAPE && terminal_code_length(text))
+			text += terminal_code_length(text);
+		else
+			return text;
+	}
+}
+
+bool is_lsmod_heading(const char *text);
 
 /*
  * Strips a byte order mark, indentation, mail quoting and trailing blanks, and turns no-break

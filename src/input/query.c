@@ -9,17 +9,15 @@
 
 static bool is_word_char(char c)
 {
-	return is_digit(c) || c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+	return is_letter(c) || is_digit(c) || c == '_';
 }
 
+/* A caller of the library may leave a line's ending on. */
 static const char *skip_spaces(const char *text)
 {
-	for (;;) {
-		if (is_blank(*text) || *text == '\r' || *text == '\n')
-			text++;
-		else if (*text != NO_BREAK_SPACE[0] || !scan_literal(&text, NO_BREAK_SPACE))
-			return text;
-	}
+	while (*(text = skip_blanks(text)) == '\r' || *text == '\n')
+		text++;
+	return text;
 }
 
 static bool scan_char(const char **text, char c)
@@ -49,18 +47,6 @@ static void reset(struct query *query)
 	query->build_id = (struct build_id){};
 	query->module.text[0] = '\0';
 	query->symbol[0] = '\0';
-}
-
-static bool scan_module_name(const char **text, struct module_name *name)
-{
-	const char *end = *text;
-
-	while (is_word_char(*end) || *end == '-')
-		end++;
-	if (!module_name_set(name, *text, (size_t)(end - *text)))
-		return false;
-	*text = end;
-	return true;
 }
 
 static void scan_build_id(const char **text, struct build_id *id)

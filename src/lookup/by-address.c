@@ -197,6 +197,11 @@ static struct spot in_symbols(const struct machine *machine, const struct claim 
 	/* kallsyms is not of a recording's own time. */
 	spot.answer.basis = comes_and_goes && machine->recording ? KMODMAP_BASIS_ASSUMED :
 								   claim->basis;
+	if (symbol->near_gap) {
+		spot.answer.basis = KMODMAP_BASIS_ASSUMED;
+		spot.answer.reason =
+			"a damaged line may have held a nearer symbol; save the list again";
+	}
 	return spot;
 }
 

@@ -99,7 +99,7 @@ int generated_forget(struct machine *machine)
 	int err = 0;
 
 	machine->epoch++;
-	generated->timeless = false;
+	generated->timeless = generated->knows_bpf = false;
 	while (!err && generated->code.count)
 		err = remove_code(machine, generated->code.count - 1);
 	return err;

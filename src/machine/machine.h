@@ -161,7 +161,7 @@ int machine_find_all_modules(struct machine *machine);
 int machine_select(struct machine *machine, const char *const *names, module_array *chosen,
 		   struct error *error);
 
-/* Gives a module its true base, which is no longer perhaps that of .text. */
+/* Changes the base of a module that was added, and clears its @base_may_be_text. */
 void machine_set_base(struct machine *machine, struct module *module, uint64_t base);
 
 /* The highest base, or sysfs address, that is not above @address. The module may be NULL. */

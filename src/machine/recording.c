@@ -16,6 +16,7 @@ struct recording {
 	struct perf_mapping image;
 	module_array modules;
 	bool hidden; /* the kernel showed perf no addresses */
+	bool end_seen; /* so the reader has warned of any damage, and need not again */
 };
 
 static int keep(struct machine *machine, const char *text, const char **ret)
@@ -51,15 +52,31 @@ static bool name_of(const char *path, struct module_name *name)
 }
 
 /* No record says that a module was unloaded, but another one at its base does. */
-static int unload_module_at(struct machine *machine, uint64_t start)
+static int find_displaced(struct machine *machine, uint64_t start, struct module **ret)
 {
-	struct module *gone;
-	int err = machine_module_below(machine, start, &gone);
+	int err = machine->recording->use == JUST_OPENED ?
+			  0 :
+			  machine_module_below(machine, start, ret);
 
-	if (err || !gone || gone->origin != ORIGIN_RECORDING || gone->recorded.start != start)
-		return err;
-	return machine_add_module(machine, &(struct listed_module){ .name = gone->name },
-				  ORIGIN_UNLOADED, &gone);
+	if (*ret && ((*ret)->origin != ORIGIN_RECORDING || (*ret)->recorded.start != start))
+		*ret = NULL;
+	return err;
+}
+
+static int unload(struct machine *machine, struct module *module)
+{
+	return machine_add_module(machine, &(struct listed_module){ .name = module->name },
+				  ORIGIN_UNLOADED, &module);
+}
+
+/* Questions without a time would otherwise get answers that depend on their order. */
+static int keep_first_load(const struct machine *machine, const char *name)
+{
+	log_warning(machine->log,
+		    "%s: %s was loaded while recording, over or after another; answers are as of "
+		    "the start, and `kmodmap samples` gives each sample its own",
+		    machine->settings->perf.path, name);
+	return 0;
 }
 
 /* On s390 the record may give the address of .text, which lies above the base. */
@@ -82,12 +99,17 @@ static int take_module(struct machine *machine, const struct perf_mapping *mappi
 
 	struct listed_module listed = { name.text, mapping->start, mapping->length, MODULE_LIVE };
 	struct module *module = machine_find_module(machine, name.text);
+	struct module *displaced = NULL;
 
 	/* What is known stays, unless the module was reloaded elsewhere. */
 	if (module &&
 	    (module->origin == ORIGIN_LOAD || is_mapped_at(machine, module, mapping->start)))
 		return 0;
-	if (recording->use != JUST_OPENED && unload_module_at(machine, mapping->start))
+	if (find_displaced(machine, mapping->start, &displaced))
+		return -ENOMEM;
+	if (recording->use == READ_FOR_CODE && (displaced || (module && module->base)))
+		return keep_first_load(machine, name.text);
+	if (displaced && unload(machine, displaced))
 		return -ENOMEM;
 	if (machine_add_module(machine, &listed, ORIGIN_RECORDING, &module) ||
 	    array_push(&recording->modules, module))
@@ -132,6 +154,7 @@ static int advance(struct machine *machine, const struct kmodmap_sample **sample
 		if (result)
 			break;
 	}
+	machine->recording->end_seen |= !result;
 	return result;
 }
 
@@ -168,53 +191,13 @@ static void drop_shared_build_ids(struct recording *recording)
 
 static int start_reading(struct machine *machine, struct error *error)
 {
+	static const struct log silent;
 	struct recording *recording = machine->recording;
-	int result = perf_open(&machine->settings->perf, machine->log, &recording->reader, error);
+	const struct log *log = recording->end_seen ? &silent : machine->log;
+	int result = perf_open(&machine->settings->perf, log, &recording->reader, error);
 
 	result = result ?: advance(machine, &recording->first_sample, error);
 	return MIN(result, 0);
-}
-
-/* Where addresses are hidden, perf lists no BPF programs either, and the image at 0 if at all. */
-static bool lists_an_address(const struct machine *machine)
-{
-	const struct recording *recording = machine->recording;
-	const struct perf_mapping *image = recording_image(recording);
-
-	if (recording->modules.count)
-		return true;
-	return image ? image->reference_address != 0 : machine->generated.code.count > 0;
-}
-
-int recording_open(struct machine *machine, struct error *error)
-{
-	struct recording *recording = calloc(1, sizeof(*recording));
-
-	machine->recording = recording;
-
-	int err = recording ? start_reading(machine, error) : -ENOMEM;
-
-	if (err)
-		return err;
-	note_architecture(machine);
-	drop_shared_build_ids(recording);
-	recording->hidden = !lists_an_address(machine) && !machine->settings->perf.guest;
-	machine->hidden = recording->hidden;
-
-	const char *release = perf_header(recording->reader)->release;
-
-	if (!release || machine->settings->perf.guest)
-		return 0;
-	return keep(machine, release, &machine->release);
-}
-
-void recording_free(struct recording *recording)
-{
-	if (!recording)
-		return;
-	perf_close(recording->reader);
-	free(recording->modules.items);
-	free(recording);
 }
 
 static int start_over(struct machine *machine, struct error *error)
@@ -239,6 +222,70 @@ static int start_over(struct machine *machine, struct error *error)
 		recording->use = READ_FOR_CODE;
 	}
 	return err;
+}
+
+static int read_to_end(struct machine *machine, struct error *error)
+{
+	const struct kmodmap_sample *ignored;
+	int result = TAKE(machine->recording->first_sample) != NULL;
+
+	while (result > 0)
+		result = advance(machine, &ignored, error);
+	return result;
+}
+
+/* perf record --tail-synthesize lists the kernel and its modules after the samples. */
+static int seek_mappings_at_end(struct machine *machine, struct error *error)
+{
+	const struct recording *recording = machine->recording;
+
+	if (recording_image(recording) || recording->modules.count || !recording->first_sample ||
+	    machine->settings->perf.guest || !perf_header(recording->reader)->rereadable)
+		return 0;
+	return read_to_end(machine, error) ?: start_over(machine, error);
+}
+
+/* Where addresses are hidden, perf lists no BPF programs either, and the image at 0 if at all. */
+static bool lists_an_address(const struct machine *machine)
+{
+	const struct recording *recording = machine->recording;
+	const struct perf_mapping *image = recording_image(recording);
+
+	if (recording->modules.count)
+		return true;
+	return image ? image->reference_address != 0 : machine->generated.code.count > 0;
+}
+
+int recording_open(struct machine *machine, struct error *error)
+{
+	struct recording *recording = calloc(1, sizeof(*recording));
+
+	machine->recording = recording;
+
+	int err = recording ? start_reading(machine, error) : -ENOMEM;
+
+	err = err ?: seek_mappings_at_end(machine, error);
+	if (err)
+		return err;
+	note_architecture(machine);
+	drop_shared_build_ids(recording);
+	recording->hidden = !lists_an_address(machine) && !machine->settings->perf.guest;
+	machine->hidden = recording->hidden;
+
+	const char *release = perf_header(recording->reader)->release;
+
+	if (!release || machine->settings->perf.guest)
+		return 0;
+	return keep(machine, release, &machine->release);
+}
+
+void recording_free(struct recording *recording)
+{
+	if (!recording)
+		return;
+	perf_close(recording->reader);
+	free(recording->modules.items);
+	free(recording);
 }
 
 int recording_next_sample(struct machine *machine, const struct kmodmap_sample **ret,
@@ -266,18 +313,12 @@ int recording_rewind(struct machine *machine, struct error *error)
 int recording_enter_all_code(struct machine *machine, struct error *error)
 {
 	struct recording *recording = machine->recording;
-	const struct kmodmap_sample *ignored;
 
 	if (!recording || recording->use != JUST_OPENED)
 		return 0;
-
-	int result = TAKE(recording->first_sample) != NULL;
-
 	recording->use = READ_FOR_CODE;
 	machine->generated.timeless = true;
-	while (result > 0)
-		result = advance(machine, &ignored, error);
-	return result;
+	return read_to_end(machine, error);
 }
 
 const struct perf_mapping *recording_image(const struct recording *recording)

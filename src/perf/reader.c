@@ -209,13 +209,6 @@ const struct build_id *perf_build_id(const struct perf_reader *reader, const cha
 	return metadata_build_id(&reader->metadata, path);
 }
 
-const char *perf_event_name(const struct perf_reader *reader, size_t index)
-{
-	const struct event_list *events = &reader->metadata.events;
-
-	return index < events->all.count ? events->all.items[index].name : NULL;
-}
-
 double perf_progress(const struct perf_reader *reader)
 {
 	double done = 0;

@@ -83,8 +83,5 @@ const struct perf_header *perf_header(const struct perf_reader *reader);
 /* The ID that the build ID table gives for a mapping's path, or NULL. */
 const struct build_id *perf_build_id(const struct perf_reader *reader, const char *path);
 
-/* The name of each event in turn, then NULL. The same pointers appear in samples. */
-const char *perf_event_name(const struct perf_reader *reader, size_t index);
-
 /* How much has been read, from 0 to 1; negative for a pipe. */
 double perf_progress(const struct perf_reader *reader);

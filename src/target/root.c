@@ -161,6 +161,13 @@ int root_read_in(const char *root, const struct host_path *directory, const char
 	return err ? 0 : read_or_nothing(&path, contents);
 }
 
+const char *path_inside(const char *root, const char *path)
+{
+	size_t length = length_without_slash(root);
+
+	return strncmp(path, root, length) == 0 && path[length] == '/' ? path + length : NULL;
+}
+
 int list_directory(const char *path, struct arena *arena, string_array *names)
 {
 	DIR *directory = opendir(path);

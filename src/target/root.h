@@ -30,5 +30,8 @@ int root_read(const char *root, struct buffer *contents, const char *format, ...
 int root_read_in(const char *root, const struct host_path *directory, const char *name,
 		 struct buffer *contents);
 
+/* The rest of a host path that lies inside @root, from its slash on; otherwise NULL. */
+const char *path_inside(const char *root, const char *path);
+
 /* The names in a directory, sorted, without "." and "..". They live in @arena. */
 int list_directory(const char *path, struct arena *arena, string_array *names);

@@ -73,11 +73,21 @@ END
 }
 
 @test "a prompt or mail quoting does not turn a list of samples into a call chain" {
-	for quote in '' '> ' '>> '; do
+	for quote in '' '> ' '>> ' '| ' '# ' '2025-03-03T10:15:02Z ' $'12\t'; do
 		quietly_rewrites <<END
 ${quote}me@host:~$ perf script -F ip,sym
 $quote ffffffffc04600e4 {-[unknown]-}{{demo_burn+0x4}}
 $quote ffffffffc0460040 {-[unknown]-}{{demo_show+0x0}}
+END
+	done
+}
+
+@test "a call chain stays one after any prefix" {
+	for prefix in '| ' '+' '2025-03-03T10:15:02Z ' 'out.txt:'; do
+		quietly_rewrites <<END
+${prefix}sh 317 [000] 21.832665: 10309278 cpu-clock:
+$prefix	ffffffffc04600e4 {-[unknown]-}{{demo_burn+0x4}} ([demo])
+$prefix	ffffffffc0460040 {-[unknown]-}{{demo_oops+0x10}} ([demo])
 END
 	done
 }

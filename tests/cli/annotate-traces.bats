@@ -98,9 +98,16 @@ END
 @test "any stack of prefixes" {
 	for prefix in '[  812.345678] ' '<4>[  812.345678][ T1234] ' '4,1021,812345678,-;' \
 		'> > Mar 03 10:15:02 host1 kernel: ' '[Mon Mar  3 10:15:02 2025] ' '	' \
-		'Mon Mar  3 10:15:02 2025 kern.warn kernel: [  812.345678][    C3] '; do
+		'Mon Mar  3 10:15:02 2025 kern.warn kernel: [  812.345678][    C3] ' \
+		'kern  :warn  : ' '2025-03-03T10:15:02,345678+00:00 ' '2025-03-03 10:15:02.345Z ' \
+		'JD> ' '| ' ': ' '# ' '+' 'vm-1  | ' 'boot.log:1021:[  812.345678] '; do
 		quietly_rewrites < <({ shapes && lookalikes; } | sed "s/^/$prefix/")
 	done
+}
+
+@test "the colours of dmesg" {
+	quietly_rewrites < <({ shapes && lookalikes; } | sed -E 's/^([^:]*)(: .*)/\x1b[33m\1\x1b[0m\2/
+		s/.*/\x1b[32m[  812.345678] \x1b[0m\x1b[1m&\x1b[0m/')
 }
 
 @test "CRLF, a byte order mark, upper-case hex and spaces for tabs" {
@@ -172,6 +179,9 @@ RIP: 0010:demo_warn+0xf/0x16 [demo]$warn
     demo_set_action+108$call
     demo_step+4
 ]: 42
+unknown prefix/Call Trace:
+unknown prefix/ demo_set_action+0x6c/0x80 [demo]$call
+unknown prefix/RIP: 0010:demo_warn+0xf/0x16 [demo]$warn
 END
 }
 

@@ -131,3 +131,21 @@ listing() {
 		'__pfx_padded+0x10/0x10 [m]'
 	rows "dies 0x10" "padded 0x0" "__pfx_padded 0x10"
 }
+
+@test "a damaged line makes the answers that it may bear on assumed" {
+	listing 'ffffffff81000000 T _text' 'ffffffff81000100 T one' 'ffffffff81000100 T alias' \
+		'ffffffff810002' 'ffffffff81000300 T three' 'ffffffff81000400 T _etext' \
+		'ffffffffc0000000 t a1 [a]' 'ffffffffc0004000 t b1 [b]' 'ffffffffc0004200 t b3 [b]'
+	printf 'ffffffffc0004100 t b' >>root/proc/kallsyms
+	ask 0 resolve symbol,basis --root root ffffffff81000{004,204,304} ffffffffc000{0004,4104}
+	rows '_text observed' 'one assumed' 'three observed' 'a1 observed' 'b1 assumed'
+}
+
+@test "lsmod's output is named as such, wherever it is given" {
+	printf '%s\n' 'Module                  Size  Used by' 'demo                   20480  0' >lsmod
+	mkdir root
+	ask 2 resolve status --root root --kallsyms lsmod 1000
+	has "$stderr" "lsmod's output, which holds no addresses"
+	ask 1 resolve status --root root <lsmod
+	has "$stderr" "lsmod's output, which holds no addresses"
+}

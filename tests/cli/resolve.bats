@@ -171,6 +171,12 @@ new_kernel() {
 	done
 }
 
+@test "queries may be quoted, or come from a terminal's log" {
+	ask 0 resolve symbol --root "$OLD" < <(printf '%s\n' "| $OLD_SPIN" "JD> > $OLD_SPIN" \
+		$'\e[?2004l\r'"$OLD_SPIN" $'\e[01;31m'"$OLD_SPIN"$'\e[m')
+	rows demo_spin demo_spin demo_spin demo_spin
+}
+
 @test "it answers each line before it waits for the next" {
 	coproc "$KMODMAP" resolve --root "$OLD" --format tsv -o symbol 3>&-
 	pid=$COPROC_PID

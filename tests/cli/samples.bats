@@ -178,6 +178,25 @@ a2           1  0x4         1  a"
 		settle 'module [a] ffffffffc0000000 1000' 'sample ffffffffc0000004'
 	ask 0 samples symbol --root root --perf perf.data
 	rows b1 a1
+
+	# The miss in between makes it read on.
+	ask 1 resolve symbol --root root --perf perf.data ffffffffc0000004 1000 ffffffffc0000004
+	rows b1 - b1
+	has "$stderr" "as of the start"
+}
+
+@test "perf record --tail-synthesize lists the modules last" {
+	two_modules
+	new_recording perf.data 6.12.0 'sample ffffffffc0000004' settle 'sample ffffffffc0000014' \
+		settle "$KERNEL" 'module [a] ffffffffc0000000 1000'
+	ask 0 samples symbol --root root --perf perf.data
+	rows a1 a2
+	same "$stderr" ""
+
+	truncate -s -1 perf.data
+	ask 0 samples symbol --root root --perf perf.data
+	rows a1 a2
+	same "$(grep -c 'cut off' <<<"$stderr")" 1
 }
 
 @test "module files are found in perf's build ID cache" {

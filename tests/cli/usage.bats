@@ -145,4 +145,8 @@ completions() {
 		"module,section module,start module,size module,shares_text module,state"
 	same "$(completions export g)" "gdb guestmount"
 	same "$(completions --root "$ROOT" export gdb demo_l)" "demo_late demo_lib"
+	same "$(completions export --kallsyms kallsyms g)" "gdb guestmount"
+	same "$(completions map --trait split-r)" "split-regions="
+	cp "$ROOT/proc/modules" "$HOME/saved"
+	same "$(completions map --proc-modules \~/saved demo_la)" "demo_late"
 }

@@ -121,6 +121,35 @@ TEST(a_question_before_the_first_sample_costs_no_sample)
 	kmodmap_free(maps[1]);
 }
 
+TEST(a_snapshot_after_the_last_sample_has_the_sampled_files)
+{
+	struct kmodmap *map = open_root();
+	struct kmodmap *saved = kmodmap_new();
+	const struct kmodmap_answer *answer;
+
+	copy_fixture("x86_64-6.1/perf/spin.data", "perf.data");
+	assert_int_equal(kmodmap_set(map, KMODMAP_INPUT_PERF, "perf.data"), 0);
+	assert_true(count_samples(map) > 0);
+	assert_int_equal(kmodmap_snapshot(map, "saved"), 0);
+
+	assert_int_equal(kmodmap_set(saved, KMODMAP_INPUT_ROOT, "saved"), 0);
+	assert_int_equal(kmodmap_resolve_address(saved, IN_DEMO_SPIN, 0, &answer), 0);
+	assert_int_equal(answer->status, KMODMAP_STATUS_OK);
+	assert_string_equal(answer->section, ".noinstr.text");
+	kmodmap_free(map);
+	kmodmap_free(saved);
+}
+
+TEST(a_text_needs_no_name)
+{
+	struct kmodmap *map = open_root();
+	struct kmodmap_text *text;
+
+	assert_int_equal(kmodmap_text_new(map, 0, NULL, &text), 0);
+	kmodmap_text_free(text);
+	kmodmap_free(map);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -129,6 +158,8 @@ int main(void)
 		scratch_test(names_outlive_their_answer),
 		scratch_test(a_list_counts_the_named_modules_that_it_lacks),
 		scratch_test(a_question_before_the_first_sample_costs_no_sample),
+		scratch_test(a_snapshot_after_the_last_sample_has_the_sampled_files),
+		scratch_test(a_text_needs_no_name),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

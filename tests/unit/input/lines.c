@@ -216,6 +216,8 @@ TEST(chatter_is_told_from_data)
 		"[sudo] password for user:",
 		"\xe2\x9e\x9c  ~ cat x",
 		"On Monday, a user wrote:",
+		"3f2a1b4c5d6e:/# cat x",
+		"\xce\xbb cat x",
 	};
 	static const char *const data[] = {
 		"ffffffffc0a121ec",
@@ -226,6 +228,10 @@ TEST(chatter_is_told_from_data)
 		"<TASK>",
 		"12.50% demod",
 		"nonsense",
+		"0xffffffffc0a121ec  # hot",
+		"ffffffffc0a121ec -> demo",
+		"demo_rx+0x4c/0x120 [demo] # here",
+		"0xffffffffc0a121ecroot@host:~#",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(chatter); i++)

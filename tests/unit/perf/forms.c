@@ -57,9 +57,6 @@ static void check_typical(struct playback *playback)
 	assert_string_equal(header->release, "6.12.1");
 	assert_string_equal(header->arch, "s390x");
 	assert_string_equal(header->version, "7.2");
-	assert_string_equal(perf_event_name(playback->reader, 0), "cycles:k");
-	assert_string_equal(perf_event_name(playback->reader, 1), "kprobes:note");
-	assert_null(perf_event_name(playback->reader, 2));
 }
 
 /* In either byte order and word size; plain, and with records that span payloads of each kind. */
