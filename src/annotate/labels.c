@@ -179,7 +179,7 @@ static void step_over_mark(struct line_state *line)
 		line->role = ROLE_FRAME;
 		return;
 	}
-	if (is_kernel_time(mark)) {
+	if (scan_kernel_time(&line->at)) {
 		end_prefixes(line);
 		return;
 	}

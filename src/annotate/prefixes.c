@@ -119,13 +119,17 @@ const char *skip_prefixes(const char *text)
 	}
 }
 
-bool is_kernel_time(const char *text)
+bool scan_kernel_time(const char **text)
 {
+	const char *at = *text;
 	uint64_t number;
 
-	if (*text != '[')
+	if (*at != '[')
 		return false;
-	text = skip_blanks(text + 1);
-	return scan_decimal(&text, &number) && *text++ == '.' && scan_decimal(&text, &number) &&
-	       *text == ']';
+	at = skip_blanks(at + 1);
+	if (!scan_decimal(&at, &number) || *at++ != '.' || !scan_decimal(&at, &number) ||
+	    *at != ']')
+		return false;
+	*text = at + 1;
+	return true;
 }

@@ -11,4 +11,4 @@
 const char *skip_prefixes(const char *text);
 
 /* dmesg's "[  812.345678]", which shows where a message begins, whatever came before. */
-bool is_kernel_time(const char *text);
+bool scan_kernel_time(const char **text);

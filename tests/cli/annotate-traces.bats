@@ -100,7 +100,8 @@ END
 		'> > Mar 03 10:15:02 host1 kernel: ' '[Mon Mar  3 10:15:02 2025] ' '	' \
 		'Mon Mar  3 10:15:02 2025 kern.warn kernel: [  812.345678][    C3] ' \
 		'kern  :warn  : ' '2025-03-03T10:15:02,345678+00:00 ' '2025-03-03 10:15:02.345Z ' \
-		'JD> ' '| ' ': ' '# ' '+' 'vm-1  | ' 'boot.log:1021:[  812.345678] '; do
+		'JD> ' '| ' ': ' '# ' '+' 'vm-1  | ' 'boot.log:1021:[  812.345678] ' \
+		"[$(printf %60s 812.345678)] "; do
 		quietly_rewrites < <({ shapes && lookalikes; } | sed "s/^/$prefix/")
 	done
 }
@@ -234,7 +235,7 @@ END
 }
 
 @test "a long line with no blanks, or with many prefixes, takes no time to speak of" {
-	for piece in '[<ffffffffdead0000>]' '00000000,' 'kernel: 1 1 '; do
+	for piece in '[<ffffffffdead0000>]' '00000000,' 'kernel: 1 1 ' 'a[1.1]' '[1.1]a-'; do
 		yes "$piece" | tr -d '\n' | head -c 1000000
 		echo ')'
 	done >given
