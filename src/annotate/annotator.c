@@ -55,11 +55,15 @@ static void cut_out(struct annotator *annotator, const char *start, const char *
 	annotator->copied = end;
 }
 
+/* In garbled text, what is right behind a frame would run into an added line number or name. */
+static bool would_run_on(const char *rest)
+{
+	return is_letter(*rest) || is_digit(*rest) || *rest == '_' || *skip_name(rest) == '+';
+}
+
 static bool wants_source(const struct annotator *annotator, const struct token *token)
 {
-	/* In garbled text, a word right behind the frame would run into the line number. */
-	return (annotator->flags & SOURCE_FLAGS) && !token->has_source && !is_letter(*token->end) &&
-	       !is_digit(*token->end) && *token->end != '_';
+	return (annotator->flags & SOURCE_FLAGS) && !token->has_source && !would_run_on(token->end);
 }
 
 static unsigned int lookup_flags(const struct annotator *annotator, const struct token *token)

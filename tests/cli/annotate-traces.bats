@@ -268,6 +268,10 @@ RIP: 0010:demo_warn+0xf/0x16 [demo]17 more
 END
 }
 
+@test "an added function name never takes on an offset from garbled text" {
+	quietly_rewrites --inlines <<<'address ffffffffc046028b is demo_cold+0x4+0x28 [demo]'
+}
+
 @test "only a faulting address is named as a module's data" {
 	quietly_rewrites <<'END'
 BUG: unable to handle page fault for address: ffffffffc0463011{{ demo_seed+0x1/0x8 [demo]}}
