@@ -102,8 +102,8 @@ static bool scan_prefix(const char **text)
 
 	if (scan_margin_mark(text))
 		return true;
-	if (*at == '|' || !(scan_quoting(&at) || scan_stamp(&at) || scan_level(&at) ||
-			    scan_named_level(&at) || scan_record_header(&at) || scan_iso_time(&at)))
+	if (!(scan_quoting(&at) || scan_stamp(&at) || scan_level(&at) || scan_named_level(&at) ||
+	      scan_record_header(&at) || scan_iso_time(&at)))
 		return false;
 	*text = at;
 	return true;

@@ -5,9 +5,9 @@
 /* Mail and web pages may put a blank line after every line. Such a one does not end a stack. */
 static bool is_double_spacing(struct scanner *scanner, bool blank)
 {
-	bool follows_text = scanner->line.start && !scanner->blank_lines;
+	bool follows_text = scanner->line.start && !scanner->after_blank;
 
-	scanner->blank_lines = blank ? scanner->blank_lines + 1 : 0;
+	scanner->after_blank = blank;
 	if (follows_text && !blank)
 		scanner->single_spaced = true;
 	return follows_text && !scanner->single_spaced;

@@ -40,7 +40,7 @@ struct line_state {
 /* A zeroed scanner is at the start of a text. */
 struct scanner {
 	struct line_state line;
-	size_t blank_lines; /* since the last that was not blank */
+	bool after_blank; /* the line before was blank */
 	bool single_spaced; /* two lines have come with no blank one between them */
 	bool has_heading; /* a line was no frame, so frames may be those of a call chain */
 	bool in_chain; /* the line before was a frame */

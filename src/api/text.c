@@ -53,12 +53,12 @@ int kmodmap_text_resolve(struct kmodmap_text *text, unsigned int flags, const ch
 		int err = kmodmap_resolve(map, line.text, flags, answer);
 
 		*query = line.text;
-		if (!err && (*answer)->status == KMODMAP_STATUS_INVALID &&
-		    is_lsmod_heading(line.text))
-			log_warning(map->machine->log, "%s: " LSMOD_ADVICE, text->name);
-		if (err || (*answer)->status != KMODMAP_STATUS_INVALID ||
-		    !line_is_chatter(line.text))
+		if (err || (*answer)->status != KMODMAP_STATUS_INVALID)
 			return err ?: 1;
+		if (is_lsmod_heading(line.text))
+			log_warning(map->machine->log, "%s: " LSMOD_ADVICE, text->name);
+		if (!line_is_chatter(line.text))
+			return 1;
 	}
 	return context_result(map, result);
 }

@@ -162,9 +162,8 @@ struct file_name file_name_for(const char *name)
 
 	/* A dot or a dash may not come first. */
 	for (const char *at = name; *at && length + sizeof("%00") <= sizeof(spelt.text); at++) {
-		bool letter = (*at | 0x20) >= 'a' && (*at | 0x20) <= 'z';
-
-		if (letter || is_digit(*at) || *at == '_' || (length && strchr(".+-~", *at)))
+		if (is_letter(*at) || is_digit(*at) || *at == '_' ||
+		    (length && strchr(".+-~", *at)))
 			spelt.text[length++] = *at;
 		else
 			length += (size_t)snprintf(spelt.text + length, sizeof("%00"), "%%%02x",

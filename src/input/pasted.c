@@ -24,9 +24,7 @@ bool scan_quoting(const char **text)
 
 	while (*at >= 'A' && *at <= 'Z' && at < *text + MOST_INITIALS)
 		at++;
-	if (*at != '>' && (*at != '|' || at != *text))
-		return false;
-	if (at != *text && starts_with(*text, "PS>")) /* PowerShell's prompt */
+	if (*at != '>' || starts_with(*text, "PS>")) /* PowerShell's prompt */
 		return false;
 	*text = at + 1;
 	return true;
@@ -69,7 +67,7 @@ void line_strip(struct line *line)
 
 	do
 		rest = skip_blanks(rest);
-	while (scan_quoting(&rest) ||
+	while (scan_quoting(&rest) || (*rest == '|' && scan_literal(&rest, "|")) ||
 	       (*rest == BYTE_ORDER_MARK[0] && scan_literal(&rest, BYTE_ORDER_MARK)));
 
 	line->length -= (size_t)(rest - line->text);

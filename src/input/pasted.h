@@ -21,7 +21,7 @@
 /* Of a terminal's code for a colour or a mode, such as "\e[0;33m"; 0 for other text. */
 size_t terminal_code_length(const char *text);
 
-/* One level of mail quoting: ">", "|" or "JD>". */
+/* One level of mail quoting: ">" or "JD>". */
 bool scan_quoting(const char **text);
 
 /* Passes all that looks blank: also no-break spaces, and a terminal's codes. */

@@ -54,9 +54,7 @@ static bool name_of(const char *path, struct module_name *name)
 /* No record says that a module was unloaded, but another one at its base does. */
 static int find_displaced(struct machine *machine, uint64_t start, struct module **ret)
 {
-	int err = machine->recording->use == JUST_OPENED ?
-			  0 :
-			  machine_module_below(machine, start, ret);
+	int err = machine_module_below(machine, start, ret);
 
 	if (*ret && ((*ret)->origin != ORIGIN_RECORDING || (*ret)->recorded.start != start))
 		*ret = NULL;
@@ -105,7 +103,7 @@ static int take_module(struct machine *machine, const struct perf_mapping *mappi
 	if (module &&
 	    (module->origin == ORIGIN_LOAD || is_mapped_at(machine, module, mapping->start)))
 		return 0;
-	if (find_displaced(machine, mapping->start, &displaced))
+	if (recording->use != JUST_OPENED && find_displaced(machine, mapping->start, &displaced))
 		return -ENOMEM;
 	if (recording->use == READ_FOR_CODE && (displaced || (module && module->base)))
 		return keep_first_load(machine, name.text);
