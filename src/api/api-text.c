@@ -7,8 +7,8 @@
 
 #include "api/context.h"
 #include "formats/text/pasted.h"
-#include "operations/annotate/annotator.h"
 #include "operations/annotate/line-query.h"
+#include "operations/annotate/rewrite/annotator.h"
 
 /* A burst of input is over after a pause of this length, and after this many pauses at most. */
 #define BURST_PAUSE_MS 50

@@ -1,14 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 libinternal_la_SOURCES += \
-	src/operations/annotate/annotator.c \
-	src/operations/annotate/annotator.h \
-	src/operations/annotate/between-tokens.c \
-	src/operations/annotate/frame-role.c \
-	src/operations/annotate/json-pieces.c \
-	src/operations/annotate/json-pieces.h \
-	src/operations/annotate/label-table.c \
-	src/operations/annotate/labels.c \
-	src/operations/annotate/labels.h \
 	src/operations/annotate/line-query.c \
 	src/operations/annotate/line-query.h \
 	src/operations/annotate/linked-in.c \
@@ -17,33 +8,39 @@ libinternal_la_SOURCES += \
 	src/operations/annotate/look-ahead.h \
 	src/operations/annotate/other-builds.c \
 	src/operations/annotate/other-builds.h \
-	src/operations/annotate/outline.c \
-	src/operations/annotate/outline.h \
-	src/operations/annotate/pattern.c \
-	src/operations/annotate/pattern.h \
-	src/operations/annotate/perf-names.c \
-	src/operations/annotate/perf-names.h \
-	src/operations/annotate/prefixes.c \
-	src/operations/annotate/prefixes.h \
-	src/operations/annotate/rewriter.c \
-	src/operations/annotate/rewriter.h \
-	src/operations/annotate/scanner.c \
-	src/operations/annotate/scanner.h \
-	src/operations/annotate/shape-address.c \
-	src/operations/annotate/shape-debugger.c \
-	src/operations/annotate/shape-number.c \
-	src/operations/annotate/shape-perf.c \
-	src/operations/annotate/shape-symbol.c \
-	src/operations/annotate/shape-system.c \
-	src/operations/annotate/shapes.h \
-	src/operations/annotate/spelling.c \
-	src/operations/annotate/spelling.h \
+	src/operations/annotate/prescan.c \
+	src/operations/annotate/prescan.h \
+	src/operations/annotate/rewrite/annotator.c \
+	src/operations/annotate/rewrite/annotator.h \
+	src/operations/annotate/rewrite/formatter.c \
+	src/operations/annotate/rewrite/formatter.h \
+	src/operations/annotate/rewrite/perf-names.c \
+	src/operations/annotate/rewrite/perf-names.h \
+	src/operations/annotate/rewrite/rewriter.c \
+	src/operations/annotate/rewrite/rewriter.h \
+	src/operations/annotate/scan/frame-role.c \
+	src/operations/annotate/scan/json-pieces.c \
+	src/operations/annotate/scan/json-pieces.h \
+	src/operations/annotate/scan/labels.c \
+	src/operations/annotate/scan/labels.h \
+	src/operations/annotate/scan/pattern.c \
+	src/operations/annotate/scan/pattern.h \
+	src/operations/annotate/scan/prefixes.c \
+	src/operations/annotate/scan/prefixes.h \
+	src/operations/annotate/scan/scanner.c \
+	src/operations/annotate/scan/scanner.h \
+	src/operations/annotate/scan/shape-address.c \
+	src/operations/annotate/scan/shape-number.c \
+	src/operations/annotate/scan/shape-perf.c \
+	src/operations/annotate/scan/shape-symbol.c \
+	src/operations/annotate/scan/shape-system.c \
+	src/operations/annotate/scan/shapes.h \
+	src/operations/annotate/scan/token.h \
+	src/operations/annotate/scan/words.c \
+	src/operations/annotate/scan/words.h \
 	src/operations/annotate/text-boot-learn.c \
 	src/operations/annotate/text-boot.c \
 	src/operations/annotate/text-boot.h \
-	src/operations/annotate/token.h \
-	src/operations/annotate/words.c \
-	src/operations/annotate/words.h \
 	src/operations/diagnose/caveats.c \
 	src/operations/diagnose/caveats.h \
 	src/operations/diagnose/code-maps.c \

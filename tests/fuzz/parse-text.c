@@ -4,8 +4,8 @@
 #include "formats/text/module-list.h"
 #include "formats/text/query.h"
 #include "harness.h"
-#include "operations/annotate/json-pieces.h"
-#include "operations/annotate/outline.h"
+#include "operations/annotate/prescan.h"
+#include "operations/annotate/scan/json-pieces.h"
 
 static void read_as_kallsyms(struct fuzz_file file)
 {
@@ -78,16 +78,16 @@ static void read_as_trace_and_queries(struct fuzz_file file, bool finds_numbers)
 		scan_line(&scanner, &line);
 }
 
-static void read_as_outline(struct fuzz_file file)
+static void read_as_prescan(struct fuzz_file file)
 {
-	SCOPED(outline_release) struct outline outline = { .takes_frames = true };
+	SCOPED(prescan_release) struct prescan prescan = { .takes_frames = true };
 	size_t last = 0;
 
-	if (outline_add_file(&outline, file.fd, 0))
+	if (prescan_add_file(&prescan, file.fd, 0))
 		abort();
-	array_for_each(stretch, &outline.stretches) {
-		assert(stretch->first_line > last);
-		last = stretch->first_line;
+	array_for_each(segment, &prescan.segments) {
+		assert(segment->first_line > last);
+		last = segment->first_line;
 	}
 }
 
@@ -96,6 +96,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	read_as_kallsyms(fuzz_file(data, size));
 	read_as_modules(fuzz_file(data, size));
 	read_as_trace_and_queries(fuzz_file(data, size), size % 2);
-	read_as_outline(fuzz_file(data, size));
+	read_as_prescan(fuzz_file(data, size));
 	return 0;
 }

@@ -50,8 +50,8 @@ unit_tests = \
 	tests/unit/layout/traits \
 	tests/unit/lookup/demangle \
 	tests/unit/operations/model \
-	tests/unit/operations/outline \
 	tests/unit/operations/pattern \
+	tests/unit/operations/prescan \
 	tests/unit/operations/rewind \
 	tests/unit/operations/scanner
 

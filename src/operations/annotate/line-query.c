@@ -2,7 +2,7 @@
 #include "operations/annotate/line-query.h"
 
 #include "formats/text/pasted.h"
-#include "operations/annotate/scanner.h"
+#include "operations/annotate/scan/scanner.h"
 
 static bool token_to_query(const struct token *token, bool is_debuggers, struct query *query)
 {

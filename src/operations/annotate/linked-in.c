@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "operations/annotate/linked-in.h"
 
-#include "operations/annotate/pattern.h"
-#include "operations/annotate/prefixes.h"
-#include "operations/annotate/words.h"
+#include "operations/annotate/scan/pattern.h"
+#include "operations/annotate/scan/prefixes.h"
+#include "operations/annotate/scan/words.h"
 
 #define HEADING "Modules linked in:"
 

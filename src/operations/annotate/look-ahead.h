@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Gives a text's boot what the text's outline knows, as the lines come by. */
+/* Gives a text's boot what the text's prescan knows, as the lines come by. */
 #pragma once
 
-#include "operations/annotate/outline.h"
+#include "operations/annotate/prescan.h"
 #include "operations/annotate/text-boot.h"
 
 #define BARE_FRAMES_KEPT 16
@@ -15,8 +15,8 @@ struct text_input {
 	off_t start; /* where the text begins in a file that can be read twice; else -1 */
 };
 
-/* What has been done for one stretch of the outline. */
-struct stretch_progress {
+/* What has been done for one segment of the prescan. */
+struct segment_progress {
 	size_t index;
 	bool has_release;
 	bool has_offset;
@@ -30,8 +30,8 @@ struct stretch_progress {
 struct look_ahead {
 	struct text_input input;
 	const struct line *line; /* the present one */
-	struct outline outline;
-	struct stretch_progress done;
+	struct prescan prescan;
+	struct segment_progress done;
 };
 
 /* Takes in all that holds for the present line. Texts that never need this are read only once. */

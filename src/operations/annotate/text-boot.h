@@ -7,7 +7,7 @@
 
 #include "lookup/resolver.h"
 #include "operations/annotate/other-builds.h"
-#include "operations/annotate/token.h"
+#include "operations/annotate/scan/token.h"
 
 struct text_boot {
 	struct boot *parent; /* the context's, which is never changed */

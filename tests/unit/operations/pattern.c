@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "operations/annotate/pattern.h"
+#include "operations/annotate/scan/pattern.h"
 
-#include "operations/annotate/labels.h"
+#include "operations/annotate/scan/labels.h"
 #include "support/scratch.h"
 
 static void check(const char *text, const char *pattern, const char *rest)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "operations/annotate/scanner.h"
+#include "operations/annotate/scan/scanner.h"
 
 #include <inttypes.h>
 

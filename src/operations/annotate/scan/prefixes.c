@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "operations/annotate/prefixes.h"
+#include "operations/annotate/scan/prefixes.h"
 
-#include "operations/annotate/pattern.h"
-#include "operations/annotate/words.h"
+#include "operations/annotate/scan/pattern.h"
+#include "operations/annotate/scan/words.h"
 
 #define LONGEST_STAMP 48
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "operations/annotate/json-pieces.h"
+#include "operations/annotate/scan/json-pieces.h"
 
-#include "operations/annotate/words.h"
+#include "operations/annotate/scan/words.h"
 
 static size_t number_length(const char *text)
 {

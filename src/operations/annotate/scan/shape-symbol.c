@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-/* Names as the kernel, ftrace, bpftrace, bcc and dropwatch print them. */
-#include "operations/annotate/shapes.h"
+/* Names as the kernel, ftrace, bpftrace, bcc, dropwatch and debuggers print them. */
+#include "operations/annotate/scan/pattern.h"
+#include "operations/annotate/scan/shapes.h"
 
 /* After a demangled name: "+0xOFF/0xSIZE [MODULE]", of which only the module is of use. */
 static void scan_demangled_tail(const char **text, struct token *token)
@@ -130,4 +131,64 @@ enum shape shape_mangled(struct scanner *scanner, struct token *token)
 	token->name = name;
 	token->end = token->name_end = skip_name(name);
 	return SHAPE_TOKEN;
+}
+
+/* "NAME", or with an offset in hex or decimal as crash's "bt -s" prints it. */
+static bool scan_function(const char **text, struct token *token)
+{
+	const char *at = skip_name(*text);
+
+	if (at == *text || is_digit(**text))
+		return false;
+	token->name = *text;
+	token->name_end = at;
+	if (scan_literal(&at, "+") && !scan_offset(&at, &token->query.value))
+		return false;
+	*text = token->offset_end = at;
+	return true;
+}
+
+/* crash does not pad the address. */
+static bool scan_crash_frame(const char **text, struct token *token)
+{
+	const char *at = *text;
+	struct module_name module;
+
+	if (!scan_function(&at, token) || !scan_pattern(&at, " at ") ||
+	    !scan_hex(&at, &token->address) || (*at && skip_blanks(at) == at))
+		return false;
+	*text = at;
+
+	at = skip_blanks(at);
+	if (*at++ == '[' && scan_module_name(&at, &module) && *at == ']') {
+		token->query.module = module;
+		*text = at + 1;
+	}
+	return true;
+}
+
+/* The label before the frame has given its role. */
+enum shape shape_debugger_frame(struct scanner *scanner, struct token *token)
+{
+	struct line_state *line = &scanner->line;
+	const char *at = line->at;
+
+	if (!line->is_debuggers || line->role == ROLE_NONE)
+		return SHAPE_NONE;
+
+	if (!has_hex_prefix(at)) {
+		if (!scan_crash_frame(&at, token))
+			return SHAPE_NONE;
+	} else if (!scan_address(&at, &token->address) || !scan_pattern(&at, " in ") ||
+		   *at == '?') {
+		return SHAPE_NONE;
+	} else if (!scan_function(&at, token) || !scan_pattern(&at, " ()")) {
+		/* gdb knows the arguments, and so it knows the source too. */
+		line->at = at;
+		line->role = ROLE_NONE;
+		return SHAPE_PASSED;
+	}
+	token->kind = TOKEN_PERF_NAMED;
+	token->end = at;
+	return accept_frame(scanner, token, ROLE_FRAME);
 }

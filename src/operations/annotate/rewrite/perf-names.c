@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "operations/annotate/perf-names.h"
+#include "operations/annotate/rewrite/perf-names.h"
 
 #include "boot/symbol-list.h"
-#include "operations/annotate/words.h"
+#include "operations/annotate/scan/words.h"
 
 static bool has_offset(const struct token *token, uint64_t offset)
 {

@@ -7,22 +7,22 @@
 #include "lookup/spot.h"
 
 /* A lack of memory shows in out.failed. */
-struct speller {
+struct formatter {
 	struct buffer out;
 	struct demangler demangler;
 	bool demangles;
 	bool is_structured; /* the line is JSON or a folded stack, and must stay that */
 };
 
-void spell_name(struct speller *speller, const char *name);
+void format_name(struct formatter *formatter, const char *name);
 
 /* "SYMBOL+0xOFF", as perf prints it. */
-void spell_perf_frame(struct speller *speller, const struct spot *spot);
+void format_perf_frame(struct formatter *formatter, const struct spot *spot);
 
 /* " SYMBOL+0xOFF/0xSIZE [MODULE]", as the kernel prints it. */
-void spell_kernel_frame(struct speller *speller, const struct spot *spot);
+void format_kernel_frame(struct formatter *formatter, const struct spot *spot);
 
 /* " at FILE:LINE", or with functions " at FILE:LINE in INNER, inlined at FILE:LINE in OUTER". */
-void spell_source(struct speller *speller, const struct kmodmap_source *source);
+void format_source(struct formatter *formatter, const struct kmodmap_source *source);
 
-void speller_release(struct speller *speller);
+void formatter_release(struct formatter *formatter);

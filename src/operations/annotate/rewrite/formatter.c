@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "operations/annotate/spelling.h"
+#include "operations/annotate/rewrite/formatter.h"
 
 #include <inttypes.h>
 
 #include "lookup/oops-size.h"
-#include "operations/annotate/words.h"
+#include "operations/annotate/scan/words.h"
 
 static bool is_printable(char c)
 {
@@ -34,71 +34,71 @@ static void add_hex(struct buffer *out, char sign, uint64_t value)
 }
 
 /* An escape would need escaping in JSON, and a second pass would then not find the name's end. */
-static void add_text(struct speller *speller, const char *text, bool (*is_plain)(char c))
+static void add_text(struct formatter *formatter, const char *text, bool (*is_plain)(char c))
 {
-	if (!speller->is_structured) {
-		buffer_add_escaped(&speller->out, text, is_plain);
+	if (!formatter->is_structured) {
+		buffer_add_escaped(&formatter->out, text, is_plain);
 		return;
 	}
 	for (; *text; text++)
-		buffer_add(&speller->out, is_plain(*text) && !strchr("\"\\;", *text) ? text : "?",
+		buffer_add(&formatter->out, is_plain(*text) && !strchr("\"\\;", *text) ? text : "?",
 			   1);
 }
 
-void spell_name(struct speller *speller, const char *name)
+void format_name(struct formatter *formatter, const char *name)
 {
 	const char *readable = name;
 
-	if (speller->demangles && demangle(&speller->demangler, &readable))
-		speller->out.failed = true;
+	if (formatter->demangles && demangle(&formatter->demangler, &readable))
+		formatter->out.failed = true;
 	if (readable != name && !streq(readable, name))
-		add_text(speller, readable, is_printable);
+		add_text(formatter, readable, is_printable);
 	else
-		add_text(speller, name, is_name_char);
+		add_text(formatter, name, is_name_char);
 }
 
-void spell_perf_frame(struct speller *speller, const struct spot *spot)
+void format_perf_frame(struct formatter *formatter, const struct spot *spot)
 {
-	spell_name(speller, spot->answer.symbol);
-	add_hex(&speller->out, '+', spot->answer.offset);
+	format_name(formatter, spot->answer.symbol);
+	add_hex(&formatter->out, '+', spot->answer.offset);
 }
 
-void spell_kernel_frame(struct speller *speller, const struct spot *spot)
+void format_kernel_frame(struct formatter *formatter, const struct spot *spot)
 {
-	struct buffer *out = &speller->out;
+	struct buffer *out = &formatter->out;
 	uint64_t size = spot->symbol ? oops_size(spot->module, spot->symbol) : spot->answer.size;
 
 	buffer_add_string(out, " ");
-	spell_perf_frame(speller, spot);
+	format_perf_frame(formatter, spot);
 	if (size != KMODMAP_UNKNOWN)
 		add_hex(out, '/', size);
 	if (streq(spot->answer.module, KERNEL_IMAGE_NAME))
 		return;
 	buffer_add_string(out, " [");
-	add_text(speller, spot->answer.module, is_name_char);
+	add_text(formatter, spot->answer.module, is_name_char);
 	buffer_add_string(out, "]");
 }
 
-void spell_source(struct speller *speller, const struct kmodmap_source *source)
+void format_source(struct formatter *formatter, const struct kmodmap_source *source)
 {
-	struct buffer *out = &speller->out;
+	struct buffer *out = &formatter->out;
 
 	if (!source || !source->file || !source->line)
 		return;
 
 	for (const struct kmodmap_source *level = source; level; level = level->caller) {
 		buffer_add_string(out, level == source ? " at " : ", inlined at ");
-		add_text(speller, level->file ?: "?", is_path_char);
+		add_text(formatter, level->file ?: "?", is_path_char);
 		buffer_printf(out, ":%" PRIu32, level->line);
 		if (level->function) {
 			buffer_add_string(out, " in ");
-			spell_name(speller, level->function);
+			format_name(formatter, level->function);
 		}
 	}
 }
 
-void speller_release(struct speller *speller)
+void formatter_release(struct formatter *formatter)
 {
-	buffer_release(&speller->out);
-	demangler_release(&speller->demangler);
+	buffer_release(&formatter->out);
+	demangler_release(&formatter->demangler);
 }

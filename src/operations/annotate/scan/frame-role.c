@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* Decides whether a frame is a return address, and where it stands in its stack. */
-#include "operations/annotate/shapes.h"
+#include "operations/annotate/scan/shapes.h"
 
 static bool repeats_pc(const struct token *token, const struct token *pc)
 {

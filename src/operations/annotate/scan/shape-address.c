@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* Addresses that the text around them shows to be code, with or without their names. */
-#include "operations/annotate/shapes.h"
+#include "operations/annotate/scan/shapes.h"
 
 /* With no symbol to print, the kernel prints the address again: "[<A>] 0xA" or "A (0xA)". */
 static void skip_repetition(const char **text, uint64_t address)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "operations/annotate/outline.h"
+#include "operations/annotate/prescan.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -10,14 +10,14 @@
 	"WARNING: at f+0x4/0x8 [m]\nCPU: 1 PID: 7 Comm: sh Not tainted " release " #1\n"
 #define PANIC(slide) "Kernel Offset: " slide " from 0xffffffff81000000\n"
 
-static void describe(const struct stretch *stretch, struct buffer *out)
+static void describe(const struct segment *segment, struct buffer *out)
 {
-	buffer_printf(out, "%s%zu:", out->length ? "; " : "", stretch->first_line);
-	if (stretch->release)
-		buffer_printf(out, " %s", stretch->release);
-	if (stretch->offset_line)
-		buffer_printf(out, " +%" PRIx64, stretch->offset.slide);
-	array_for_each(frame, &stretch->frames) {
+	buffer_printf(out, "%s%zu:", out->length ? "; " : "", segment->first_line);
+	if (segment->release)
+		buffer_printf(out, " %s", segment->release);
+	if (segment->offset_line)
+		buffer_printf(out, " +%" PRIx64, segment->offset.slide);
+	array_for_each(frame, &segment->frames) {
 		buffer_add_string(out, frame->first ? " ^" : " ");
 		if (frame->symbol)
 			buffer_add_string(out, frame->symbol);
@@ -28,19 +28,19 @@ static void describe(const struct stretch *stretch, struct buffer *out)
 
 static void check(const char *text, bool takes_frames, const char *expected)
 {
-	SCOPED(outline_release) struct outline outline = { .takes_frames = takes_frames };
+	SCOPED(prescan_release) struct prescan prescan = { .takes_frames = takes_frames };
 	SCOPED(buffer_release) struct buffer out = {};
 	string_array linked = {};
 	int fd = open_bytes(text, strlen(text));
 
 	assert_int_equal(lseek(fd, 3, SEEK_SET), 3);
-	assert_int_equal(outline_add_file(&outline, fd, 0), 0);
+	assert_int_equal(prescan_add_file(&prescan, fd, 0), 0);
 	assert_int_equal(lseek(fd, 0, SEEK_CUR), 3);
 	close(fd);
 
-	array_for_each(stretch, &outline.stretches)
-		describe(stretch, &out);
-	assert_int_equal(linked_lists_gather(&outline.linked_in, 1, SIZE_MAX, &linked), 0);
+	array_for_each(segment, &prescan.segments)
+		describe(segment, &out);
+	assert_int_equal(linked_lists_gather(&prescan.linked_in, 1, SIZE_MAX, &linked), 0);
 	array_for_each(name, &linked)
 		buffer_printf(&out, " [%s]", *name);
 	array_release(&linked);

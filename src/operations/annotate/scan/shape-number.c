@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* Any number in any text, for annotate --all. Only a lookup can tell whether it is an address. */
-#include "operations/annotate/shapes.h"
+#include "operations/annotate/scan/shapes.h"
 
 /* No kernel has its code nearer to either end of the address space. */
 #define SMALLEST_MAGNITUDE ((uint64_t)1 << 20)

@@ -1,24 +1,24 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "operations/annotate/rewriter.h"
+#include "operations/annotate/rewrite/rewriter.h"
 
 #include "boot/image-debug.h"
 #include "layout/calls/interrupts.h"
 #include "lookup/oops-size.h"
-#include "operations/annotate/perf-names.h"
-#include "operations/annotate/words.h"
+#include "operations/annotate/rewrite/perf-names.h"
+#include "operations/annotate/scan/words.h"
 
 #define SOURCE_FLAGS (KMODMAP_LINES | KMODMAP_INLINES)
 
 void rewriter_release(struct rewriter *rewriter)
 {
-	speller_release(&rewriter->speller);
-	outline_release(&rewriter->ahead.outline);
+	formatter_release(&rewriter->formatter);
+	prescan_release(&rewriter->ahead.prescan);
 	text_boot_release(&rewriter->text);
 }
 
 void rewriter_copy_up_to(struct rewriter *rewriter, const char *end)
 {
-	buffer_add(&rewriter->speller.out, rewriter->copied, (size_t)(end - rewriter->copied));
+	buffer_add(&rewriter->formatter.out, rewriter->copied, (size_t)(end - rewriter->copied));
 	rewriter->copied = end;
 }
 
@@ -56,7 +56,7 @@ static int add_source(struct rewriter *rewriter, const struct token *token, cons
 	if (!wants_source(rewriter, token))
 		return 0;
 	rewriter_copy_up_to(rewriter, token->end);
-	spell_source(&rewriter->speller, spot->answer.source);
+	format_source(&rewriter->formatter, spot->answer.source);
 	return 0;
 }
 
@@ -64,11 +64,11 @@ static void demangle_in_place(struct rewriter *rewriter, const struct token *tok
 {
 	char name[SYMBOL_NAME_SIZE];
 
-	if (!rewriter->speller.demangles || !token->name || *token->name != '_' ||
+	if (!rewriter->formatter.demangles || !token->name || *token->name != '_' ||
 	    !copy_word(name, sizeof(name), token->name, token->name_end))
 		return;
 	cut_out(rewriter, token->name, token->name_end);
-	spell_name(&rewriter->speller, name);
+	format_name(&rewriter->formatter, name);
 }
 
 /* Whether a frame that has no name deserves a hint. User space has registers and stacks too. */
@@ -122,7 +122,7 @@ static int check_linked_in(struct rewriter *rewriter, const struct token *token,
 {
 	struct text_boot *text = &rewriter->text;
 	const struct spot *found = *spot;
-	const struct linked_list *list = linked_lists_find(&rewriter->ahead.outline.linked_in,
+	const struct linked_list *list = linked_lists_find(&rewriter->ahead.prescan.linked_in,
 							   text->line_number);
 
 	if (!list || (token->kind != TOKEN_ADDRESS && token->kind != TOKEN_FAULT))
@@ -166,7 +166,7 @@ static int append_name(struct rewriter *rewriter, const struct token *token,
 	if (spot->symbol && oops_size_prepare(rewriter->text.boot, spot->module, spot->symbol))
 		return -ENOMEM;
 	rewriter_copy_up_to(rewriter, token->end);
-	spell_kernel_frame(&rewriter->speller, spot);
+	format_kernel_frame(&rewriter->formatter, spot);
 	return add_source(rewriter, token, spot);
 }
 
@@ -241,7 +241,7 @@ static int replace_perf_name(struct rewriter *rewriter, const struct token *toke
 			     const struct spot *spot)
 {
 	cut_out(rewriter, token->name, token->offset_end);
-	spell_perf_frame(&rewriter->speller, spot);
+	format_perf_frame(&rewriter->formatter, spot);
 	return add_source(rewriter, token, spot);
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* Lines that describe the system: they are never changed, but may show which boot this is. */
-#include "operations/annotate/pattern.h"
-#include "operations/annotate/shapes.h"
+#include "operations/annotate/scan/pattern.h"
+#include "operations/annotate/scan/shapes.h"
 
 /* The kernel's __NEW_UTS_LEN. */
 #define LONGEST_RELEASE 64

@@ -2,8 +2,8 @@
 /* Finds the tokens in the lines of a text. It knows no boot and allocates nothing. */
 #pragma once
 
-#include "operations/annotate/labels.h"
-#include "operations/annotate/token.h"
+#include "operations/annotate/scan/labels.h"
+#include "operations/annotate/scan/token.h"
 
 struct line_state {
 	const char *start;

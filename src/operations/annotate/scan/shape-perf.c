@@ -3,7 +3,7 @@
 #include <limits.h>
 
 #include "formats/text/kallsyms.h"
-#include "operations/annotate/shapes.h"
+#include "operations/annotate/scan/shapes.h"
 
 /* Smaller values are relative to a module's map. */
 #define LOWEST_MODULE_ADDRESS ((uint64_t)256 << 20)

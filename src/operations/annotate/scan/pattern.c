@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "operations/annotate/pattern.h"
+#include "operations/annotate/scan/pattern.h"
 
-#include "operations/annotate/words.h"
+#include "operations/annotate/scan/words.h"
 
 /* Of what %s and %* stand for. This keeps the time for a line linear in its length. */
 #define LONGEST_FIELD 128

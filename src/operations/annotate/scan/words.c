@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "operations/annotate/words.h"
+#include "operations/annotate/scan/words.h"
 
 #define DIGITS "0123456789"
 

@@ -2,8 +2,8 @@
 /* The scanner's parts. Each tries one family of shapes at scanner->line.at. */
 #pragma once
 
-#include "operations/annotate/scanner.h"
-#include "operations/annotate/words.h"
+#include "operations/annotate/scan/scanner.h"
+#include "operations/annotate/scan/words.h"
 
 enum shape {
 	SHAPE_NONE, /* the scanner has not moved */
@@ -45,9 +45,3 @@ enum shape accept_frame(struct scanner *scanner, struct token *token, enum role 
 
 /* A new report begins. There the last PC's address may be a return address. */
 void scanner_forget_pc(struct scanner *scanner);
-
-/* Steps over a label, if one comes next, and notes what it says about the text after it. */
-bool scanner_take_label(struct scanner *scanner);
-
-/* Steps over any other word or mark. */
-void scanner_step(struct scanner *scanner);

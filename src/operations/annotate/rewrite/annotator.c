@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* Cuts a line into the messages that the scanner reads. */
-#include "operations/annotate/annotator.h"
+#include "operations/annotate/rewrite/annotator.h"
 
-#include "operations/annotate/json-pieces.h"
-#include "operations/annotate/rewriter.h"
+#include "operations/annotate/rewrite/rewriter.h"
+#include "operations/annotate/scan/json-pieces.h"
 
 struct annotator {
 	struct scanner scanner;
@@ -25,7 +25,7 @@ int annotator_new(struct boot *boot, const struct text_input *input, struct anno
 		.given = boot->settings,
 	};
 	rewriter->ahead.input = *input;
-	rewriter->ahead.outline.takes_frames = boot->settings->infer;
+	rewriter->ahead.prescan.takes_frames = boot->settings->infer;
 	return 0;
 }
 
@@ -47,7 +47,7 @@ static int annotate_message(struct annotator *annotator, char *start, char *end,
 
 	*end = '\0';
 	scanner_start_line(scanner, start, (size_t)(end - start));
-	annotator->rewriter.speller.is_structured = in_json || scanner->line.is_folded;
+	annotator->rewriter.formatter.is_structured = in_json || scanner->line.is_folded;
 	while (!err && scanner_next(scanner, &token))
 		err = rewrite_token(&annotator->rewriter, &token);
 	*end = covered;
@@ -75,7 +75,7 @@ static int annotate_messages(struct annotator *annotator, char *text, char *end)
 static int annotate_json_number(struct annotator *annotator, const struct json_piece *number)
 {
 	struct rewriter *rewriter = &annotator->rewriter;
-	struct buffer *out = &rewriter->speller.out;
+	struct buffer *out = &rewriter->formatter.out;
 	struct token token;
 
 	if (!scanner_take_decimal(&annotator->scanner, number->start, &token) ||
@@ -83,7 +83,7 @@ static int annotate_json_number(struct annotator *annotator, const struct json_p
 		return 0;
 	rewriter_copy_up_to(rewriter, number->start);
 	buffer_add_string(out, "\"");
-	rewriter->speller.is_structured = true;
+	rewriter->formatter.is_structured = true;
 
 	int err = rewrite_token(rewriter, &token);
 
@@ -126,13 +126,13 @@ int annotate_line(struct annotator *annotator, const struct line *line, unsigned
 		  const struct buffer **ret, struct error *error)
 {
 	struct rewriter *rewriter = &annotator->rewriter;
-	struct buffer *out = &rewriter->speller.out;
+	struct buffer *out = &rewriter->formatter.out;
 
 	buffer_clear(out);
 	annotator->scanner.finds_numbers = flags & KMODMAP_ALL;
 	rewriter->flags = flags;
 	rewriter->copied = line->text;
-	rewriter->speller.demangles = flags & KMODMAP_DEMANGLE;
+	rewriter->formatter.demangles = flags & KMODMAP_DEMANGLE;
 	rewriter->text.line_number = line->number;
 	rewriter->text.error = error;
 	rewriter->ahead.line = line;
@@ -142,7 +142,7 @@ int annotate_line(struct annotator *annotator, const struct line *line, unsigned
 	/* A piece of an over-long line may begin or end inside a token. */
 	if (!err && !line->continued && !line->continues) {
 		/* "Modules linked in" is no token, and must not go by unseen. */
-		if (rewriter->ahead.outline.takes_frames)
+		if (rewriter->ahead.prescan.takes_frames)
 			err = look_ahead_update(&rewriter->ahead, &rewriter->text);
 		err = err ?: annotate_whole_line(annotator, line);
 	}

@@ -10,10 +10,10 @@
 #include "base/buffer.h"
 #include "boot/infer.h"
 #include "operations/annotate/linked-in.h"
-#include "operations/annotate/scanner.h"
+#include "operations/annotate/scan/scanner.h"
 
 /* The lines of one boot. */
-struct stretch {
+struct segment {
 	size_t first_line;
 	const char *release; /* or NULL */
 	struct kernel_offset offset;
@@ -22,10 +22,10 @@ struct stretch {
 };
 
 /* Zeroed, it is empty. */
-struct outline {
+struct prescan {
 	bool takes_frames; /* for the caller to set */
 	size_t lines; /* the number of the last one taken in */
-	ARRAY(struct stretch) stretches;
+	ARRAY(struct segment) segments;
 	struct linked_lists linked_in;
 
 	struct scanner scanner;
@@ -40,16 +40,16 @@ struct outline {
  * Takes in a regular file from @start on, and leaves its position as it was. What cannot be read is
  * left out, as the reader that follows will report it.
  */
-int outline_add_file(struct outline *outline, int fd, off_t start);
+int prescan_add_file(struct prescan *prescan, int fd, off_t start);
 
 /* Takes in @line, and the whole lines that @reader has read beyond it. This never waits. */
-int outline_add_arrived(struct outline *outline, const struct line *line,
+int prescan_add_arrived(struct prescan *prescan, const struct line *line,
 			const struct line_reader *reader);
 
-/* The index of the stretch that holds a line which has been taken in. It is not below @from. */
-size_t outline_find(const struct outline *outline, size_t line_number, size_t from);
+/* The index of the segment that holds a line which has been taken in. It is not below @from. */
+size_t prescan_find(const struct prescan *prescan, size_t line_number, size_t from);
 
-/* The last line of a stretch; SIZE_MAX for the last stretch. */
-size_t outline_last_line(const struct outline *outline, size_t index);
+/* The last line of a segment; SIZE_MAX for the last segment. */
+size_t prescan_last_line(const struct prescan *prescan, size_t index);
 
-void outline_release(struct outline *outline);
+void prescan_release(struct prescan *prescan);

@@ -3,12 +3,12 @@
 #pragma once
 
 #include "operations/annotate/look-ahead.h"
-#include "operations/annotate/spelling.h"
+#include "operations/annotate/rewrite/formatter.h"
 
 struct rewriter {
 	struct text_boot text;
 	struct look_ahead ahead;
-	struct speller speller;
+	struct formatter formatter;
 	unsigned int flags; /* those of kmodmap.h */
 	const char *copied; /* the output has the line up to here */
 	char frame_above[64]; /* the last frame's function, if it may be an interrupt's entry */
