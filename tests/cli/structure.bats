@@ -22,6 +22,45 @@ included_folders() {
 		"$(printf '%s\n' "${LAYERS[@]}" cli include | sort)"
 }
 
+# Files that may still call each other in a circle. This list only shrinks.
+IN_CIRCLES=(
+	layout/{layout,search}
+	layout/arch/{arch,arm,arm64,loongarch,riscv}
+	boot/{apply,boot,claim,compare,election,election-stays,image,image-debug,image-proof,infer}
+	boot/{loaders,module-calls,module-check,module-observe,module-open,module-place,module-time}
+	boot/{registry,survey,symbol-list,symbol-reach,system,timeline}
+	lookup/{by-name,by-offset,by-symbol}
+	operations/export/{export,export-elf,export-kallsyms,gdb,gdb-file,gdb-symbols}
+	operations/export/{guestmount,proc-modules}
+	operations/snapshot/{snapshot,snapshot-evidence,snapshot-files}
+	cli/{cmd-annotate,cmd-help,cmd-resolve,command}
+)
+
+# "FILE SYMBOL TYPE" for the global symbols of each source file that was compiled.
+global_symbols() {
+	local file object
+	for file in $(find "$TOP/src" -name '*.c' -printf '%P\n' | sed 's/\.c$//'); do
+		for object in "$BUILD/src/${file%/*}/"{.libs/,kmodmap-}"${file##*/}.o"; do
+			[[ ! -e $object ]] || nm -gP "$object" | sed "s|^|$file |"
+		done
+	done
+}
+
+# "CALLER CALLEE" wherever one file uses a symbol of another.
+calls_between_files() {
+	global_symbols | awk '
+		$3 == "U" { user[NR] = $1; used[NR] = $2; next }
+		{ owner[$2] = $1 }
+		END { for (i in user) if (used[i] in owner) print user[i], owner[used[i]] }' | sort -u
+}
+
+@test "no files call each other in a circle" {
+	calls_between_files >calls
+	grep -qx 'base/string-pool base/table' calls
+	awk -v listed=" ${IN_CIRCLES[*]} " \
+		'!index(listed, " " $1 " ") || !index(listed, " " $2 " ")' calls | tsort >/dev/null
+}
+
 @test "no two source files have one name" {
 	same "$(find "$TOP/src" -name '*.[ch]' -printf '%f\n' -o -name '*.mk' -printf '%f\n' |
 		sort | uniq -d)" ''
