@@ -3,7 +3,7 @@
 #pragma once
 
 #include "lookup/resolver.h"
-#include "operations/export/unfinished.h"
+#include "operations/writing/unfinished.h"
 
 /* The caller's copy of a sample, which outlives a rewind of the recording. */
 struct held_sample {

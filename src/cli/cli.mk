@@ -11,7 +11,6 @@ kmodmap_SOURCES = \
 	src/cli/cmd-annotate.c \
 	src/cli/cmd-diagnose.c \
 	src/cli/cmd-export.c \
-	src/cli/cmd-help.c \
 	src/cli/cmd-map.c \
 	src/cli/cmd-mend.c \
 	src/cli/cmd-report.c \
@@ -19,6 +18,8 @@ kmodmap_SOURCES = \
 	src/cli/cmd-samples.c \
 	src/cli/cmd-snapshot.c \
 	src/cli/cmd-verify.c \
+	src/cli/command-table.c \
+	src/cli/command-table.h \
 	src/cli/command.c \
 	src/cli/command.h \
 	src/cli/escape.c \
@@ -29,6 +30,8 @@ kmodmap_SOURCES = \
 	src/cli/frame-notes.h \
 	src/cli/frame-rows.c \
 	src/cli/frame-rows.h \
+	src/cli/help.c \
+	src/cli/help.h \
 	src/cli/interrupt.c \
 	src/cli/interrupt.h \
 	src/cli/live-input.c \

@@ -3,34 +3,6 @@
 
 #include "cli/message.h"
 
-const struct command *const commands[] = {
-	&map_command,	   &resolve_command, &annotate_command, &samples_command,
-	&report_command,   &mend_command,    &diagnose_command, &export_command,
-	&snapshot_command, &verify_command,  &help_command,	NULL,
-};
-
-const struct command *command_named(const char *name)
-{
-	const struct command *const *command = commands;
-
-	while (*command && (!name || strcmp(name, (*command)->name) != 0))
-		command++;
-	return *command;
-}
-
-const struct command *command_choose(const char *name)
-{
-	const char *names[ARRAY_SIZE(commands)];
-	size_t count = 0;
-
-	for (; commands[count]; count++)
-		names[count] = commands[count]->name;
-
-	int found = choose("command", name, names, count);
-
-	return found < 0 ? NULL : commands[found];
-}
-
 bool command_takes_option(const struct command *command, enum option_id id)
 {
 	if (id < INPUT_OPTION_COUNT || id == OPTION_HELP || id == OPTION_VERSION)

@@ -33,24 +33,14 @@ struct command {
 	int (*run)(struct job *job); /* returns the exit status */
 };
 
-extern const struct command annotate_command, diagnose_command, export_command, help_command,
-	map_command, mend_command, report_command, resolve_command, samples_command,
-	snapshot_command, verify_command;
-
-/* Ends with NULL. */
-extern const struct command *const commands[];
-
-/* Each returns NULL if there is no such command; the second, after a message. */
-const struct command *command_named(const char *name);
-const struct command *command_choose(const char *name);
+extern const struct command annotate_command, diagnose_command, export_command, map_command,
+	mend_command, report_command, resolve_command, samples_command, snapshot_command,
+	verify_command;
 
 bool command_takes_option(const struct command *command, enum option_id id);
 
 /* The name of @format if @command can print it, or else NULL. */
 const char *command_format_name(const struct command *command, enum format format);
-
-/* Prints the help for @command; for NULL, that of the whole program. */
-void print_help(const struct command *command);
 
 /* Whether standard input is free to supply @what. If an option has taken it, says so. */
 bool job_may_read_stdin(const struct job *job, const char *what);

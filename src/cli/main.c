@@ -2,7 +2,8 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "cli/command.h"
+#include "cli/command-table.h"
+#include "cli/help.h"
 #include "cli/interrupt.h"
 #include "cli/message.h"
 #include "cli/output.h"
@@ -153,7 +154,7 @@ static int dispatch(const struct arguments *arguments)
 	}
 
 	if (arguments->last[OPTION_HELP]) {
-		print_help(command);
+		print_help(command, commands);
 		return EXIT_DONE;
 	}
 	if (arguments->last[OPTION_VERSION]) {
@@ -161,7 +162,7 @@ static int dispatch(const struct arguments *arguments)
 		return EXIT_DONE;
 	}
 	if (!command) {
-		print_help(NULL);
+		print_help(NULL, commands);
 		fputs(string_of(&output), stderr);
 		output.length = 0;
 		return EXIT_TROUBLE;

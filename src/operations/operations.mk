@@ -61,12 +61,11 @@ libinternal_la_SOURCES += \
 	src/operations/diagnose/study.c \
 	src/operations/diagnose/study.h \
 	src/operations/export/export-elf.c \
+	src/operations/export/export-job.c \
+	src/operations/export/export-job.h \
 	src/operations/export/export-kallsyms.c \
 	src/operations/export/export.c \
 	src/operations/export/export.h \
-	src/operations/export/folder.c \
-	src/operations/export/folder.h \
-	src/operations/export/formats.h \
 	src/operations/export/gdb-command.c \
 	src/operations/export/gdb-command.h \
 	src/operations/export/gdb-file.c \
@@ -77,15 +76,7 @@ libinternal_la_SOURCES += \
 	src/operations/export/gdb-symbols.h \
 	src/operations/export/gdb.c \
 	src/operations/export/guestmount.c \
-	src/operations/export/linker.c \
-	src/operations/export/linker.h \
-	src/operations/export/listing.c \
-	src/operations/export/listing.h \
 	src/operations/export/proc-modules.c \
-	src/operations/export/staging.c \
-	src/operations/export/staging.h \
-	src/operations/export/unfinished.c \
-	src/operations/export/unfinished.h \
 	src/operations/map/memory-rows.c \
 	src/operations/map/memory-rows.h \
 	src/operations/map/sections.c \
@@ -105,8 +96,19 @@ libinternal_la_SOURCES += \
 	src/operations/snapshot/snapshot-choose.c \
 	src/operations/snapshot/snapshot-evidence.c \
 	src/operations/snapshot/snapshot-files.c \
+	src/operations/snapshot/snapshot-parts.c \
 	src/operations/snapshot/snapshot-parts.h \
 	src/operations/snapshot/snapshot.c \
 	src/operations/snapshot/snapshot.h \
 	src/operations/verify/verify.c \
-	src/operations/verify/verify.h
+	src/operations/verify/verify.h \
+	src/operations/writing/folder.c \
+	src/operations/writing/folder.h \
+	src/operations/writing/linker.c \
+	src/operations/writing/linker.h \
+	src/operations/writing/listing.c \
+	src/operations/writing/listing.h \
+	src/operations/writing/staging.c \
+	src/operations/writing/staging.h \
+	src/operations/writing/unfinished.c \
+	src/operations/writing/unfinished.h

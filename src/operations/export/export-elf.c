@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* DIR/MODULE.elf for each module, linked at its run-time addresses. */
-#include "operations/export/formats.h"
-#include "operations/export/linker.h"
+#include "operations/export/export-job.h"
+#include "operations/writing/linker.h"
 
 struct totals {
 	size_t files;

@@ -3,8 +3,8 @@
 #include "base/limits.h"
 #include "boot/boot.h"
 #include "boot/symbol-list.h"
-#include "operations/export/formats.h"
-#include "operations/export/listing.h"
+#include "operations/export/export-job.h"
+#include "operations/writing/listing.h"
 
 #define TEXT_HELD_MAX ((size_t)1 << 20)
 

@@ -2,52 +2,12 @@
 #include "operations/export/export.h"
 
 #include "boot/boot.h"
-#include "operations/export/formats.h"
+#include "operations/export/export-job.h"
 
 static void job_release(struct export_job *job)
 {
 	free(job->modules.items);
 	folder_release(&job->folder);
-}
-
-int export_put(struct export_job *job, const char *path, const void *data, size_t size)
-{
-	int err = job->folder.fd < 0 ? folder_open(&job->folder, job->directory, job->error) : 0;
-
-	return err ?: folder_put(&job->folder, path, data, size, job->error);
-}
-
-int export_send(const struct export_job *job, struct buffer *text)
-{
-	if (text->failed)
-		return -ENOMEM;
-	if (!text->length)
-		return 0;
-	if (!job->out)
-		return fail(job->error, EINVAL, "this export needs a stream to write to");
-	errno = 0;
-	if (fwrite(text->data, 1, text->length, job->out) != text->length || fflush(job->out))
-		return fail_errno(job->error, "cannot write the export");
-	buffer_clear(text);
-	return 0;
-}
-
-void export_leave_out(struct export_job *job, const struct module *module, const char *cause)
-{
-	log_warning(job->boot->log, "%s is left out: %s", module->name, cause);
-	/* One with no usable file was counted when it was selected. */
-	if (job->named && module->status == KMODMAP_STATUS_OK)
-		job->failures++;
-}
-
-int export_fail_empty(struct export_job *job)
-{
-	if (job->boot->hidden)
-		return fail(job->error, EPERM, "nothing to export, as no address is known");
-	if (!job->boot->modules.count && !job->named)
-		return fail(job->error, ENOENT, "nothing to export, as no module is loaded");
-	return fail(job->error, ENOENT,
-		    "nothing to export, as no module has both an address and a usable file");
 }
 
 static int select_modules(struct export_job *job, const char *const *names, bool with_unlisted)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "boot/boot.h"
-#include "operations/export/unfinished.h"
+#include "operations/writing/unfinished.h"
 
 /* As kmodmap_export(). */
 int export_write(struct boot *boot, enum kmodmap_export format, const char *const *names,

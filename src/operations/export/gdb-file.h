@@ -2,7 +2,7 @@
 /* A file that gdb reads right, for a module or the kernel image. */
 #pragma once
 
-#include "operations/export/formats.h"
+#include "operations/export/export-job.h"
 
 struct gdb_file {
 	char *path; /* absolute */

@@ -7,7 +7,7 @@
 #include "boot/module-memory.h"
 #include "formats/elf/elf-output.h"
 #include "operations/export/gdb-command.h"
-#include "operations/export/listing.h"
+#include "operations/writing/listing.h"
 
 /* A kernel's code and data alternate a few dozen times. */
 #define SECTION_LIMIT 1000

@@ -4,7 +4,7 @@
 #include "operations/export/gdb-command.h"
 #include "operations/export/gdb-follow.h"
 #include "operations/export/gdb-symbols.h"
-#include "operations/export/listing.h"
+#include "operations/writing/listing.h"
 
 /* Where sections without an address go. Left alone, gdb would pile them up at 0. */
 struct parking {

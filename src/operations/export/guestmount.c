@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* The tree for perf kvm --guestmount. It has no module files, so perf takes names from kallsyms. */
-#include "operations/export/formats.h"
-#include "operations/export/listing.h"
+#include "operations/export/export-job.h"
+#include "operations/writing/listing.h"
 
 #define BIG_ENDIAN_HOST (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* A module list, from which perf makes one mapping for each module. */
-#include "operations/export/formats.h"
-#include "operations/export/listing.h"
+#include "operations/export/export-job.h"
+#include "operations/writing/listing.h"
 
 static uint64_t text_size(const struct module *module)
 {

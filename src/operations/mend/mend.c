@@ -9,9 +9,9 @@
 #include "boot/symbol-list.h"
 #include "formats/perf/perf-file.h"
 #include "formats/perf/sink.h"
-#include "operations/export/formats.h"
-#include "operations/export/staging.h"
+#include "operations/export/export-job.h"
 #include "operations/mend/stays.h"
+#include "operations/writing/staging.h"
 
 #define KALLSYMS_PATH "kcore_dir/kallsyms"
 #define SAVED_PIPE "pipe"

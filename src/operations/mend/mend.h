@@ -3,7 +3,7 @@
 #pragma once
 
 #include "boot/boot.h"
-#include "operations/export/unfinished.h"
+#include "operations/writing/unfinished.h"
 
 struct mend_request {
 	const char *directory;

@@ -2,7 +2,7 @@
 /* Makes the file from which perf names one range of a module's code. */
 #pragma once
 
-#include "operations/export/linker.h"
+#include "operations/writing/linker.h"
 
 struct code_range {
 	uint64_t start;

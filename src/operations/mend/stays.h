@@ -3,8 +3,8 @@
 #pragma once
 
 #include "formats/perf/rewrite.h"
-#include "operations/export/folder.h"
-#include "operations/export/linker.h"
+#include "operations/writing/folder.h"
+#include "operations/writing/linker.h"
 
 /* The frames in one load of a module, or in some code that is no module. */
 struct mapped_stay {

@@ -6,8 +6,8 @@
 #include <inttypes.h>
 
 #include "layout/loader-evidence.h"
-#include "operations/export/listing.h"
 #include "operations/snapshot/snapshot-parts.h"
+#include "operations/writing/listing.h"
 
 static int put_text(struct snapshot *snapshot, const char *path, const struct buffer *text)
 {

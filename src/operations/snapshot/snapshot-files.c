@@ -6,8 +6,8 @@
 #include "boot/boot.h"
 #include "files/tree.h"
 #include "formats/text/module-name.h"
-#include "operations/export/listing.h"
 #include "operations/snapshot/snapshot-parts.h"
+#include "operations/writing/listing.h"
 
 #define DEBUG_TREE "usr/lib/debug"
 #define SYSTEM_MAP "boot/System.map"

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "boot/symbol-list.h"
-#include "operations/export/folder.h"
+#include "operations/writing/folder.h"
 
 struct snapshot {
 	struct boot *boot;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "boot/boot.h"
-#include "operations/export/unfinished.h"
+#include "operations/writing/unfinished.h"
 
 /* As kmodmap_snapshot(). */
 int snapshot_save(struct boot *boot, const char *directory, struct unfinished *unfinished,

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "cli/command.h"
+#include "cli/help.h"
+
 #include "cli/output.h"
 
 #define HELP_COLUMN 28
@@ -25,12 +26,12 @@ static void print_inputs(void)
 		print_option(&options[id]);
 }
 
-static void print_overview(void)
+static void print_overview(const struct command *const *all)
 {
 	append(&output, "Usage: kmodmap COMMAND [OPTION]... [OPERAND]...\n\n"
 			"Says what is at a Linux kernel module address.\n\n"
 			"Commands:\n");
-	for (const struct command *const *command = commands; *command; command++)
+	for (const struct command *const *command = all; *command; command++)
 		buffer_printf(&output, "  %-10s%s\n", (*command)->name, (*command)->summary);
 	append(&output, "\nExamples:\n"
 			"  sudo dmesg | sudo kmodmap annotate --lines\n"
@@ -58,10 +59,10 @@ static void print_formats_and_columns(const struct command *command)
 	append_char(&output, '\n');
 }
 
-void print_help(const struct command *command)
+void print_help(const struct command *command, const struct command *const *all)
 {
 	if (!command) {
-		print_overview();
+		print_overview(all);
 		return;
 	}
 
@@ -75,28 +76,6 @@ void print_help(const struct command *command)
 	}
 	if (command->schema)
 		print_formats_and_columns(command);
-	if (command != &help_command)
-		append(&output,
-		       "\n'kmodmap --help' lists the inputs, such as --root DIR and --perf FILE.\n");
+	append(&output,
+	       "\n'kmodmap --help' lists the inputs, such as --root DIR and --perf FILE.\n");
 }
-
-static int run_help(struct job *job)
-{
-	const char *name = job->arguments->operands[0];
-	const struct command *command = name ? command_choose(name) : NULL;
-
-	if (name && !command)
-		return EXIT_TROUBLE;
-	print_help(command);
-	return EXIT_DONE;
-}
-
-const struct command help_command = {
-	.name = "help",
-	.synopsis = "[COMMAND]",
-	.summary = "explain a command",
-	.description = "Lists the commands, or explains one of them.\n",
-	.example = "  kmodmap help resolve\n",
-	.operands_max = 1,
-	.run = run_help,
-};

@@ -5,6 +5,16 @@
 #include "boot/boot.h"
 #include "formats/elf/link.h"
 
+/* A module has a symbol of this name for each one that it exports. */
+#define EXPORT_PREFIX "__ksymtab_"
+
+/* Whether a section of a placed module is in memory at a known address. */
+static inline bool is_resident(const struct module *module, uint32_t section)
+{
+	return module->layout.sections[section].loaded &&
+	       module_section_state(module, section) == KMODMAP_STATE_RESIDENT;
+}
+
 /* Starts zeroed but for @boot, which has read its image. */
 struct linker {
 	struct boot *boot;

@@ -3,10 +3,8 @@
 #pragma once
 
 #include "boot/boot.h"
-#include "operations/export/folder.h"
-
-/* A module has a symbol of this name for each one that it exports. */
-#define EXPORT_PREFIX "__ksymtab_"
+#include "operations/writing/folder.h"
+#include "operations/writing/linker.h"
 
 struct export_job {
 	struct boot *boot;
@@ -44,10 +42,3 @@ void export_leave_out(struct export_job *job, const struct module *module, const
 
 /* The failure of an export that has no address to tell. */
 int export_fail_empty(struct export_job *job);
-
-/* Whether a section of a placed module is in memory at a known address. */
-static inline bool is_resident(const struct module *module, uint32_t section)
-{
-	return module->layout.sections[section].loaded &&
-	       module_section_state(module, section) == KMODMAP_STATE_RESIDENT;
-}

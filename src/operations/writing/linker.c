@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "operations/export/linker.h"
+#include "operations/writing/linker.h"
 
 #include "base/text.h"
 #include "boot/symbol-list.h"
 #include "formats/dwarf/link-debug.h"
 #include "formats/text/module-name.h"
-#include "operations/export/formats.h"
 
 /* Where one module's imports are looked for. */
 struct scope {

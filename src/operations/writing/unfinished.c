@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "operations/export/unfinished.h"
+#include "operations/writing/unfinished.h"
 
 #include <errno.h>
 #include <stdarg.h>

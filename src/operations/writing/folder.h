@@ -8,7 +8,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-#include "operations/export/unfinished.h"
+#include "operations/writing/unfinished.h"
 
 struct folder {
 	const char *path; /* for messages; not owned */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "operations/export/folder.h"
+#include "operations/writing/folder.h"
 
 #include <fcntl.h>
 #include <limits.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "operations/export/staging.h"
+#include "operations/writing/staging.h"
 
 #include <fcntl.h>
 #include <stdio.h>

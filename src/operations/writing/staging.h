@@ -2,7 +2,7 @@
 /* A folder that is filled out of sight, and gets its name only when it is complete. */
 #pragma once
 
-#include "operations/export/folder.h"
+#include "operations/writing/folder.h"
 
 struct staging {
 	struct buffer target; /* with no slash at its end */

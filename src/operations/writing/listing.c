@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "operations/export/listing.h"
+#include "operations/writing/listing.h"
 
 #include <endian.h>
 #include <inttypes.h>
