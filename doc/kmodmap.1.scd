@@ -106,8 +106,8 @@ that has moved gives a sample whose period is the change, as in perf.
 
 *--format folded* prints each distinct stack once, sorted, as flame graph tools
 read them: _comm_;_outermost_;...;_innermost_ _COUNT_. The count is of samples.
-Those with no kernel frame are left out, and a message counts them, unless
-*--user* is given. A frame with no symbol is written [_module_] or [unknown].
+One with no kernel frame is _comm_;[user], so that a flame graph shows true
+shares. A frame with no symbol is written [_module_] or [unknown].
 
 ## report
 
@@ -304,9 +304,9 @@ both know. A file whose build ID differs from the loaded module's is not used.
 	stay valid; a JSON number that gets a name becomes a string. A pointer
 	that a known message shows to be hashed is left alone.
 
-*--user*
-	For *samples --format folded*: keeps the samples that have no kernel frame,
-	as _comm_;[user], so that a flame graph shows true shares.
+*--no-user*, *--user*
+	For *samples --format folded*: leaves out the samples that have no kernel
+	frame, or keeps them, which is the default.
 
 *--follow*
 	For *export gdb*: the script also keeps the map true as modules load and

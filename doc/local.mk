@@ -10,7 +10,7 @@ endif
 doc/%: doc/%.scd
 	$(AM_V_GEN)$(MKDIR_P) doc && $(SCDOC) <$< >$@.tmp && mv $@.tmp $@
 
-dist_doc_DATA = README.md
+dist_doc_DATA = NEWS README.md
 
 # In a folder of their own, as in the source, so that the links to and among them work.
 guidesdir = $(docdir)/doc

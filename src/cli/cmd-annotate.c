@@ -13,6 +13,10 @@ static int annotate(struct job *job, int fd, const char *name)
 	struct kmodmap_text *text;
 	const char *line;
 	size_t length;
+
+	if (output_is_input(fd, name))
+		return EXIT_TROUBLE;
+
 	int result = live_input_open(&input, job, fd, name, &text);
 
 	if (result < 0)

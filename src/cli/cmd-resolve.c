@@ -5,6 +5,7 @@
 #include "cli/answer.h"
 #include "cli/live-input.h"
 #include "cli/message.h"
+#include "cli/output.h"
 
 #define REASONS_MAX 5
 
@@ -97,7 +98,8 @@ static int run_resolve(struct job *job)
 	bool from_stdin = !job->arguments->operand_count;
 	struct failures failures = {};
 
-	if (from_stdin && !job_may_read_stdin(job, "the queries"))
+	if (from_stdin && (!job_may_read_stdin(job, "the queries") ||
+			   output_is_input(STDIN_FILENO, "standard input")))
 		return EXIT_TROUBLE;
 
 	int err = from_stdin ? resolve_stdin(job, &failures) : resolve_operands(job, &failures);

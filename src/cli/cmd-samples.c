@@ -19,8 +19,8 @@ static int run_samples(struct job *job)
 
 	if (job->format == FORMAT_FOLDED)
 		return print_folded(job);
-	if (job->arguments->last[OPTION_USER]) {
-		message("--user is only for --format folded");
+	if (job->arguments->last[OPTION_USER] || job->arguments->last[OPTION_NO_USER]) {
+		message("--user and --no-user are only for --format folded");
 		return EXIT_TROUBLE;
 	}
 
@@ -51,9 +51,9 @@ const struct command samples_command = {
 		"Prints a row for each kernel frame of each sample, in time order; depth 0 is\n"
 		"the sampled address. --format folded counts whole stacks, for flame graphs.\n",
 	.example = "  kmodmap samples --perf perf.data --format tsv -o sample,module,symbol\n"
-		   "  kmodmap samples --perf perf.data --format folded --user > stacks.txt\n",
+		   "  kmodmap samples --perf perf.data --format folded > stacks.txt\n",
 	.needs_recording = true,
-	.options = BIT(OPTION_EVENT) | BIT(OPTION_USER) | SOURCE_OPTIONS,
+	.options = BIT(OPTION_EVENT) | BIT(OPTION_USER) | BIT(OPTION_NO_USER) | SOURCE_OPTIONS,
 	.formats = BIT(FORMAT_FOLDED),
 	.schema = &frame_schema,
 	.run = run_samples,

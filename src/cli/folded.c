@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "cli/folded.h"
 
-#include <inttypes.h>
-
 #include "cli/message.h"
 #include "cli/output.h"
 #include "cli/sample-reader.h"
@@ -108,8 +106,6 @@ static void print_sorted(struct stack *stacks, size_t count)
 
 static void print_stacks(const struct kmodmap_tally *const *tallies, bool keep_user)
 {
-	uint64_t samples = 0;
-	uint64_t left_out = 0;
 	size_t count = 0;
 
 	while (tallies[count])
@@ -123,18 +119,25 @@ static void print_stacks(const struct kmodmap_tally *const *tallies, bool keep_u
 
 		while (stack.frames[stack.depth])
 			stack.depth++;
-		samples += stack.samples;
 		if (stack.depth || keep_user)
 			stacks[count++] = stack;
-		else
-			left_out += stack.samples;
 	}
-	if (left_out)
-		message("%" PRIu64 " of %" PRIu64
-			" samples are in user space and left out; --user keeps them",
-			left_out, samples);
 	print_sorted(stacks, count);
 	free(stacks);
+}
+
+/* The last of the two options counts. */
+static bool keeps_user(const struct arguments *arguments)
+{
+	bool keeps = true;
+
+	for (size_t i = 0; i < arguments->setting_count; i++) {
+		enum option_id id = arguments->settings[i].id;
+
+		if (id == OPTION_USER || id == OPTION_NO_USER)
+			keeps = id == OPTION_USER;
+	}
+	return keeps;
 }
 
 int print_folded(const struct job *job)
@@ -152,7 +155,7 @@ int print_folded(const struct job *job)
 		if (reader.event_count > 1 && !job->arguments->last[OPTION_EVENT])
 			message("the samples of %zu events are counted together; pick one, as in --event '%s'",
 				reader.event_count, reader.events[0].name ?: "NAME");
-		print_stacks(tallies, job->arguments->last[OPTION_USER]);
+		print_stacks(tallies, keeps_user(job->arguments));
 	}
 	kmodmap_profile_free(profile);
 	sample_reader_release(&reader);

@@ -4,5 +4,5 @@
 
 #include "cli/command.h"
 
-/* Reads the job's recording, prints its kernel stacks in order, and returns the exit status. */
+/* Reads the job's recording, prints its stacks in order, and returns the exit status. */
 int print_folded(const struct job *job);

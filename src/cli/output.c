@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/message.h"
@@ -33,4 +34,16 @@ void output_flush(void)
 			output_failed(errno);
 	}
 	output.length = 0;
+}
+
+bool output_is_input(int fd, const char *name)
+{
+	struct stat in;
+	struct stat out;
+
+	if (fstat(fd, &in) < 0 || fstat(STDOUT_FILENO, &out) < 0 || !S_ISREG(in.st_mode) ||
+	    in.st_dev != out.st_dev || in.st_ino != out.st_ino)
+		return false;
+	message("%s: the input file is also the output; write to another file", name);
+	return true;
 }

@@ -18,3 +18,6 @@ static inline void output_flush_if_full(void)
 }
 
 _Noreturn void output_failed(int error);
+
+/* Whether the file is also standard output, so that a filter would never end. If so, says so. */
+bool output_is_input(int fd, const char *name);

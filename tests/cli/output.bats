@@ -158,11 +158,26 @@ demo_lib  .text          demo_lib_work  0x0     observed"
 	}
 	many_queries
 	for command in --help map 'map --format=svg' resolve verify samples report \
-		'samples --format=folded --user'; do
+		'samples --format=folded'; do
 		read -r -a words <<<"$command"
 		run -2 to_full_disk "${words[@]}" --perf "$ROOT/perf/spin.data"
 		same "$(without_trim_warning <<<"$output")" \
 			"kmodmap: cannot write to standard output: No space left on device"
+	done
+}
+
+@test "a filter refuses to append to its own input, and leaves it as it was" {
+	# shellcheck disable=SC2094
+	append_to_input() {
+		ulimit -f 100
+		kmodmap "$@" --root "$ROOT" <log >>log
+	}
+	echo demo_spin >log
+	for command in annotate 'annotate log' resolve; do
+		read -r -a words <<<"$command"
+		run -2 append_to_input "${words[@]}"
+		[[ $output == *"is also the output"* ]]
+		same "$(<log)" demo_spin
 	done
 }
 

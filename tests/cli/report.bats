@@ -118,7 +118,7 @@ a\x3bb\x0ac;demo_spin 1'
 	[[ $stderr != *--event* ]]
 
 	run -0 --separate-stderr made samples --format folded
-	same "${#lines[@]}" 4
+	same "${#lines[@]}" 5
 	[[ $stderr == *"2 events"*--event* ]]
 }
 
@@ -129,15 +129,17 @@ a\x3bb\x0ac;demo_spin 1'
 		"$(stacks_of "$ROOT/perf/spin.script" | grep -c '^sh demo:demo_spin demo:demo_burn')"
 }
 
-@test "--user keeps the samples in user space, and without it they are counted" {
-	run -0 --separate-stderr made samples --format folded --event cpu-clock --user
-	same "$output" 'a\x3bb\x0ac;[user] 1
-a\x3bb\x0ac;demo_burn 1
+@test "folded stacks hold the samples in user space, unless --no-user comes last" {
+	local kernel='a\x3bb\x0ac;demo_burn 1
 a\x3bb\x0ac;demo_burn;demo_burn;demo_spin 1'
-	[[ $stderr != *--user* ]]
 
-	run -0 --separate-stderr made samples --format folded --event cpu-clock
-	[[ $stderr == *"1 of 3 samples"*--user* ]]
+	for options in '' --user '--no-user --user'; do
+		read -r -a words <<<"$options"
+		run -0 --separate-stderr made samples --format folded --event cpu-clock "${words[@]}"
+		same "$output" 'a\x3bb\x0ac;[user] 1'$'\n'"$kernel"
+	done
+	run -0 --separate-stderr made samples --format folded --event cpu-clock --user --no-user
+	same "$output" "$kernel"
 }
 
 @test "--by line counts the lines that addr2line gives for the sampled addresses" {
