@@ -5,6 +5,7 @@
 
 #include "base/cursor.h"
 #include "base/macros.h"
+#include "base/text.h"
 
 struct build_id_text build_id_text(const struct build_id *id)
 {
@@ -53,4 +54,15 @@ bool build_id_from_notes(struct build_id *id, const void *notes, size_t size, bo
 		cursor_take(&cursor, -content_size % 4);
 	}
 	return false;
+}
+
+struct build_id build_id_scan(const char **text)
+{
+	const char *at = *text;
+	struct build_id id = {};
+
+	for (; id.size < BUILD_ID_MAX && hex_value(at[0]) >= 0 && hex_value(at[1]) >= 0; at += 2)
+		id.bytes[id.size++] = (uint8_t)(hex_value(at[0]) * 16 + hex_value(at[1]));
+	*text = at;
+	return id;
 }

@@ -27,3 +27,6 @@ bool build_id_conflicts(const struct build_id *a, const struct build_id *b);
 
 /* Searches a run of ELF notes. Leaves @id alone if none is a build ID. */
 bool build_id_from_notes(struct build_id *id, const void *notes, size_t size, bool big_endian);
+
+/* Steps over the pairs of hex digits at *text. The ID is unknown if there are none. */
+struct build_id build_id_scan(const char **text);

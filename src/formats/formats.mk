@@ -18,6 +18,10 @@ libinternal_la_SOURCES += \
 	src/formats/dwarf/scopes.h \
 	src/formats/dwarf/unpack.c \
 	src/formats/dwarf/unpack.h \
+	src/formats/elf/bug-table.c \
+	src/formats/elf/bug-table.h \
+	src/formats/elf/code-dump.c \
+	src/formats/elf/code-dump.h \
 	src/formats/elf/contents.c \
 	src/formats/elf/elf-output.c \
 	src/formats/elf/elf-output.h \

@@ -18,6 +18,8 @@ unit_tests = \
 	tests/unit/formats/dwarf/placement \
 	tests/unit/formats/dwarf/relocate \
 	tests/unit/formats/dwarf/unpack \
+	tests/unit/formats/elf/bug-table \
+	tests/unit/formats/elf/code-dump \
 	tests/unit/formats/elf/elf-output \
 	tests/unit/formats/elf/link \
 	tests/unit/formats/elf/object \

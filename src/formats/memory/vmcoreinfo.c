@@ -50,12 +50,12 @@ bool vmcoreinfo_release(const char *text, char release[static RELEASE_SIZE])
 bool vmcoreinfo_build_id(const char *text, struct build_id *id)
 {
 	const char *at = find_value(text, "BUILD-ID");
-	struct build_id found = {};
 
 	if (!at || at[strspn(at, "0")] == '\n')
 		return false;
-	for (; found.size < BUILD_ID_MAX && hex_value(at[0]) >= 0 && hex_value(at[1]) >= 0; at += 2)
-		found.bytes[found.size++] = (uint8_t)(hex_value(at[0]) * 16 + hex_value(at[1]));
+
+	struct build_id found = build_id_scan(&at);
+
 	if (*at == '\n')
 		*id = found;
 	return *at == '\n';

@@ -41,26 +41,18 @@ static void reset(struct query *query)
 	query->symbol[0] = '\0';
 }
 
-static void scan_build_id(const char **text, struct build_id *id)
-{
-	const char *at = *text;
-
-	for (; id->size < BUILD_ID_MAX && hex_value(at[0]) >= 0 && hex_value(at[1]) >= 0; at += 2)
-		id->bytes[id->size++] = (uint8_t)(hex_value(at[0]) * 16 + hex_value(at[1]));
-	*text = at;
-}
-
 /* " [MODULE]" or " [MODULE ID]" */
 static bool scan_module_tag(const char **text, struct query *query)
 {
 	const char *at = skip_spaces(*text);
 	struct module_name module;
-	struct build_id id = {};
 
 	if (!scan_char(&at, '[') || !scan_module_name(&at, &module))
 		return false;
 	at = skip_spaces(at);
-	scan_build_id(&at, &id);
+
+	struct build_id id = build_id_scan(&at);
+
 	if (!scan_char(&at, ']'))
 		return false;
 
