@@ -210,7 +210,7 @@ END
 CPU_LINE='CPU: 1 PID: 308 Comm: sh Not tainted 6.1.0-50-amd64 #1'
 
 @test "a frame in a module that its report does not list shows another boot" {
-	for list in 'demo_lib(OE)' '' 'ext4 [last unloaded: demo(OE)]' $'demo_late\n demo_lib' \
+	for list in 'demo_lib(OE)' '' $'demo_late\n demo_lib' \
 		"demo_late $(seq -s ' ' -f 'mod%g' 20) demo_lib" "$(seq -s ' ' -f 'mod%g' 20)"; do
 		rewrites <<END
 WARNING: CPU: 1 PID: 308 at 0xffffffffc04600e4
@@ -233,13 +233,24 @@ END
 
 @test "a list that may have been shortened contradicts nothing" {
 	for list in 'demo_late ...' 'demo_late de>' 'demo_late [snip] demo_lib' $'demo_late\n[...]' \
-		$'demo_late\neth0: link up' "demo_late $(seq -s ' ' -f 'mod%g' 20) de" $'demo_late\n\n demo(OE)'; do
+		$'demo_late\neth0: link up' "demo_late $(seq -s ' ' -f 'mod%g' 20) de" $'demo_late\n\n demo(OE)' \
+		$'demo_late de\nmo demo_lib' 'ext4 [last unloaded: demo(OE)]'; do
 		quietly_rewrites <<END
 Modules linked in: $list
 $CPU_LINE
 RIP: 0010:0xffffffffc04600e4$BURN
 END
 	done
+}
+
+@test "once a module was unloaded, a frame in an unlisted one is no sign of another boot" {
+	rewrites <<END
+Modules linked in: demo_lib(OE) [last unloaded: other]
+$CPU_LINE
+RIP: 0010:0xffffffffc04600e4
+lr : 0xffffffffc0459044{{ demo_lib_work+0x4/0x20 [demo_lib]}}
+END
+	run ! grep 'another boot' messages
 }
 
 @test "a list says nothing of other reports, as modules come and go" {

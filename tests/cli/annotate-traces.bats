@@ -67,6 +67,8 @@ lookalikes() {
 RAX: ffffffffc04600e4 RBX: ffffffffc04600e4 RCX: 0000000000000005
 RSP: 0018:ffffffffc04600e4 EFLAGS: 00000246
 CR2: ffffffffc04600e4
+PC: 0xffffffffc04600e4:
+LR (0xffffffffc04600e4 to 0xffffffffc04601e4):
 x29: ffffffffc04600e4 x28: ffffffffc04600e4 x27:
  ffffffffc04600e4
 Stack:
@@ -104,6 +106,26 @@ END
 		"[$(printf %60s 812.345678)] "; do
 		quietly_rewrites < <({ shapes && lookalikes; } | sed "s/^/$prefix/")
 	done
+}
+
+@test "what a trace's heading has before it is a prefix, whatever its numbers" {
+	for prefix in '[  650.2] (@)[47@:mount]' 'node@/tty: ' '[650.2] [@:   mount: 4711] '; do
+		quietly_rewrites <<END
+${prefix//@/1}Call trace:
+${prefix//@/12} 0xffffffffc04601e0$RETURN
+${prefix//@/3} ? 0xffffffffc04601e0$RETURN
+END
+	done
+}
+
+@test "a frame that was cut or wrapped gets no line" {
+	for end in '0x6>' '0x6c/0x8>' '0x6c/0x80 [de' $'0x6\nc/0x80 [demo]' '0x6...'; do
+		rewrites --lines <<<"[  1.0]  demo_set_action+$end"
+	done
+}
+
+@test "dropwatch's address is named where its own name is far off" {
+	quietly_rewrites <<<"2 drops at _end+1ffc02b8990 (0xffffffffc04601e0$RETURN) [software]"
 }
 
 @test "the colours of dmesg" {

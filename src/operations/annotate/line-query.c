@@ -25,13 +25,6 @@ static bool is_frame(const struct token *token)
 	       token->kind == TOKEN_PERF_NAMED;
 }
 
-/* A frame that is not whole, as in "f+0x4/0x" or "f+0x4 [dem", must not pass for another. */
-static bool is_cut(const struct token *token)
-{
-	return *token->end == '/' || *token->end == '+' ||
-	       (*skip_blanks(token->end) == '[' && !strchr(token->end, ']'));
-}
-
 /* Without the lines around it, an address that has neither name nor label may be anything. */
 static bool is_return_address(const struct token *token)
 {
@@ -56,7 +49,7 @@ static bool find_only_frame(const char *text, struct query *query, unsigned int 
 			continue;
 		count++;
 		/* What begins like a query and goes on otherwise was mistyped. */
-		usable = token.name != skip_blanks(text) && !is_cut(&token) &&
+		usable = token.name != skip_blanks(text) && !token.is_cut &&
 			 token_to_query(&token, scanner.line.is_debuggers, query);
 		returning = is_return_address(&token);
 	}

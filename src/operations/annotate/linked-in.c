@@ -83,15 +83,14 @@ static int take_entries(struct linked_lists *all, const char *text, const char *
 	while (all->name_count < MOST_NAMES && scan_entry(&entries, &name, &is_unloaded)) {
 		const char *kept = pool_add(&all->names, name.text);
 
-		if (!kept || (!is_unloaded && array_push(&list->names, kept)))
+		if (!kept || array_push(&list->names, kept))
 			return -ENOMEM;
-		if (is_unloaded)
-			list->last_unloaded = kept;
+		list->has_unloaded |= is_unloaded;
 		all->name_count++;
 	}
 	if (!is_line_end(entries))
 		end_list(all, LIST_CUT);
-	else if (list->last_unloaded)
+	else if (list->has_unloaded)
 		end_list(all, LIST_WHOLE);
 	return 0;
 }
@@ -140,12 +139,17 @@ static bool is_cut_by_pager(const char *message)
 static int continue_list(struct linked_lists *all, const char *text)
 {
 	const char *syslog = strstr(text, "kernel:");
-	bool is_logged;
-	const char *message = skip_prefixes(syslog ? syslog + strlen("kernel:") : text, &is_logged);
+	bool is_logged = syslog;
+	const char *message = skip_prefixes(syslog ? syslog + strlen("kernel:") : text, NULL,
+					    &is_logged);
+
+	/* The kernel indents its own further lines. A terminal may have wrapped inside a name. */
+	bool is_wrapped = !is_logged && is_name_char(*message) && !*skip_entries(message);
 
 	if (follows_list(skip_blanks(message)))
 		end_list(all, all->width < NARROWEST_SCREEN ? LIST_WHOLE : LIST_CLOSED);
-	else if (strstr(text, "...") || strstr(text, "snip") || is_cut_by_pager(message))
+	else if (strstr(text, "...") || strstr(text, "snip") || is_cut_by_pager(message) ||
+		 is_wrapped)
 		end_list(all, LIST_CUT);
 	else if (*skip_entries(message))
 		end_list(all, LIST_OPEN);
@@ -213,7 +217,7 @@ bool linked_list_rules_out(const struct linked_list *list, const struct boot *bo
 
 static int add_once(string_array *names, struct table *seen, const char *name)
 {
-	if (!name || table_get(seen, name))
+	if (table_get(seen, name))
 		return 0;
 	return table_put(seen, name, seen) ?: array_push(names, name);
 }
@@ -233,7 +237,6 @@ int linked_lists_gather(const struct linked_lists *all, size_t first_line, size_
 		}
 		array_for_each(name, &list->names)
 			err = err ?: add_once(names, &seen, *name);
-		err = err ?: add_once(names, &seen, list->last_unloaded);
 	}
 	return err;
 }

@@ -18,8 +18,8 @@ struct linked_list {
 	size_t first_line; /* of its report */
 	size_t last_line; /* SIZE_MAX while the report goes on */
 	size_t line; /* of its heading */
-	string_array names;
-	const char *last_unloaded; /* or NULL */
+	string_array names; /* the last unloaded one too, whose code a frame may still point at */
+	bool has_unloaded;
 	enum list_end end;
 };
 

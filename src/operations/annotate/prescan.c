@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-#include "operations/annotate/scan/prefixes.h"
+#include "operations/annotate/scan/pattern.h"
 #include "operations/annotate/scan/words.h"
 
 /* Of a whole text. Far fewer are enough to place a module. */
@@ -41,6 +41,42 @@ static bool is_headline(const char *text)
 	return strstr(text, "WARNING:") || strstr(text, "BUG:") || strstr(text, "Oops");
 }
 
+/* pstore's "Panic#2 Part1". Returns whether it begins another dump. */
+static bool take_part(struct prescan *prescan, const char *text)
+{
+	const char *end = strstr(text, " Part");
+	const char *title = end;
+	const char *at = end;
+	uint64_t part;
+
+	if (!end || !scan_literal(&at, " Part") || !scan_decimal(&at, &part) || !is_line_end(at))
+		return false;
+	while (title > text && (is_name_char(title[-1]) || title[-1] == '#'))
+		title--;
+
+	char dump[sizeof(prescan->dump)];
+	uint64_t bit = (uint64_t)1 << part % 64;
+
+	if (!copy_word(dump, sizeof(dump), title, end) || !strchr(dump, '#'))
+		return false;
+
+	bool is_new = !streq(dump, prescan->dump) || (prescan->parts & bit);
+
+	memcpy(prescan->dump, dump, sizeof(dump));
+	prescan->parts = is_new ? bit : prescan->parts | bit;
+	/* The parts come newest first, so one says nothing about the order of the next. */
+	prescan->part_line = prescan->lines;
+	prescan->seconds = 0;
+	return is_new;
+}
+
+static bool is_journal_marker(const char *text)
+{
+	const char *at = strstr(text, "-- ");
+
+	return at && (scan_pattern(&at, "-- Boot %s --") || scan_pattern(&at, "-- Reboot --"));
+}
+
 /* A boot begins with its banner or its clock, and after a panic any new report is another's. */
 static int find_boundaries(struct prescan *prescan, const char *text)
 {
@@ -49,8 +85,13 @@ static int find_boundaries(struct prescan *prescan, const char *text)
 
 	/* This line ends a panic, so it belongs with the frames above it whatever its time. */
 	bool runs_back = step <= -CLOCK_SLACK && !strstr(text, "Kernel Offset:");
-	bool is_new = runs_back || strstr(text, "Linux version ") ||
-		      (has_headline && last_segment(prescan)->offset_line);
+
+	if (runs_back)
+		prescan->dump[0] = '\0';
+
+	bool is_new = take_part(prescan, text) || runs_back || is_journal_marker(text) ||
+		      (strstr(text, "Linux version ") && !prescan->dump[0]) ||
+		      (has_headline && last_segment(prescan)->offset_line > prescan->part_line);
 	int err = is_new ? begin_segment(prescan, prescan->lines) : 0;
 
 	if (has_headline && !prescan->headline)

@@ -31,6 +31,9 @@ struct prescan {
 	struct scanner scanner;
 	uint64_t seconds; /* of the last line that had a time */
 	size_t headline; /* the first since the last release was shown, or 0 */
+	char dump[32]; /* the title of the pstore dump that the lines are from, or "" */
+	uint64_t parts; /* of that dump, a bit for each that has begun */
+	size_t part_line; /* where the last one began */
 	size_t frame_count;
 	struct buffer copy;
 	struct arena arena;

@@ -66,6 +66,20 @@ TEST(finds_where_a_boot_begins)
 	      "1: +200000; 2: +400000");
 }
 
+TEST(journalctl_marks_where_a_boot_begins)
+{
+	check("a\n-- Reboot --\nb\n> -- Boot 5f0c2a7d9b3e4c18a6d1e0f2b4c69788 --\n-- No entries --\n",
+	      false, "1:; 2:; 4:");
+}
+
+TEST(the_parts_of_a_pstore_dump_are_one_boot)
+{
+	check("Panic#2 Part1\n[ 90.0] " PANIC("0x200000") "Panic#2 Part2\n[ 80.0] " OOPS(
+		      "6.1.0") "Panic#2 Part3\n[ 0.0] Linux version 6.1.0 (a@b) #1\n[ 9.0] a\n"
+			       "Panic#2 Part1\n[ 95.0] b\n[ 1.0] c\n",
+	      false, "1: 6.1.0 +200000; 9:; 11:");
+}
+
 TEST(collects_the_linked_modules)
 {
 	check("[ 1.0] Modules linked in: a(OE+) 9p\n[ 1.0]  b-c a [last unloaded: d(O)]\n"
@@ -88,6 +102,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(facts_hold_from_the_start_of_their_boot),
 		cmocka_unit_test(finds_where_a_boot_begins),
+		cmocka_unit_test(journalctl_marks_where_a_boot_begins),
+		cmocka_unit_test(the_parts_of_a_pstore_dump_are_one_boot),
 		cmocka_unit_test(collects_the_linked_modules),
 		cmocka_unit_test(collects_the_frames_that_an_unwinder_vouches_for),
 	};

@@ -7,8 +7,9 @@
 
 static void describe(struct buffer *out, const struct token *token)
 {
-	static const char *const kinds[] = { "address", "fault",   "symbol", "unknown", "named",
-					     "offset",	"mangled", "module", "mapping", "release" };
+	static const char *const kinds[] = { "address", "fault",   "symbol",  "unknown",
+					     "named",	"offset",  "mangled", "module",
+					     "mapping", "release", "slide",   "code" };
 
 	buffer_printf(out, "%s%s", out->length ? "; " : "", kinds[token->kind]);
 	if (token->address)
@@ -19,6 +20,17 @@ static void describe(struct buffer *out, const struct token *token)
 		buffer_printf(out, " in %s", token->query.module.text);
 	if (token->shown.base)
 		buffer_printf(out, " @%" PRIx64 "+%" PRIx64, token->shown.base, token->shown.size);
+	if (token->query.build_id.size)
+		buffer_printf(out, " id %.4s", build_id_text(&token->query.build_id).hex);
+	if (token->trap.line)
+		buffer_printf(out, " traps %s:%" PRIu32, token->trap.file, token->trap.line);
+	if (token->kind == TOKEN_KERNEL_OFFSET)
+		buffer_printf(out, " from %" PRIx64, token->offset.linked_at);
+	for (size_t i = 0; token->kind == TOKEN_CODE && i < token->code.size; i++)
+		buffer_printf(out, i == token->code.before ? " >%02x" : " %02x",
+			      token->code.bytes[i]);
+	if (token->is_cut || token->may_be_tail)
+		buffer_add_string(out, token->is_cut ? " cut" : " tail");
 	if (token->returning)
 		buffer_add_string(out, " returning");
 }
@@ -77,6 +89,33 @@ static const struct {
 	{ "4,1,8,-;_RNvC4demo2rx <-<a::B as c::D>::f+0x4/0x8 [demo]",
 	  "mangled _RNvC4demo2rx; symbol in demo returning" },
 	{ "$ 0   : 00000000 83a121ec 83a121ec\n        83a121ec", "" },
+
+	{ "Not tainted 6.1.0 #1 PREEMPT 0123456789abcdef0123456789abcdef01234567",
+	  "release 6.1.0 id 0123" },
+	{ "Not tainted 6.1.0 #1 0123456789abcdef0123456789abcdef012345", "release 6.1.0" },
+	{ "Kernel Offset: 0x200000 from 0xffffffff81000000", "slide from ffffffff81000000" },
+	{ "Kernel Offset: 0x200000 from 0xffff8000", "slide from 0" },
+
+	{ "WARNING: CPU: 1 PID: 7 at a/rx.c:88 f+0x4/0x8 [m]", "symbol f in m traps rx.c:88" },
+	{ "WARNING: a/rx.c:88 at f+0x4/0x8 [m], CPU#1: sh/7", "symbol f in m traps rx.c:88" },
+	{ "WARNING: CPU: 1 PID: 7 at f+0x4/0x8 [m] at rx.c:88 in f", "symbol f in m" },
+	{ "WARNING: CPU: 1 PID: 7 at rx.c:8\nRIP: 0010:f+0x4/0x8 [m]", "symbol f in m" },
+	{ "kernel BUG at rx.c:88!\nRIP: 0010:f+0x4/0x8 [m]\nRIP: 0010:g+0x4/0x8 [m]",
+	  "symbol f in m traps rx.c:88; symbol g in m" },
+
+	{ "RIP: 0010:f+0x4/0x8 [m]\nCode: 74 13 <0f> 0b e\nRIP: 0010:g+0x4/0x8 [n]\nCode: <c3>",
+	  "symbol f in m; code in m 74 13 >0f 0b; symbol g in n; code in n >c3" },
+	{ "pc : f+0x4/0x8 [m]\n g+0x4/0x8\nCode: d2800001 (f9400002)",
+	  "symbol f in m; symbol g returning; code in m 01 00 80 d2 >02 00 40 f9" },
+	{ "RIP: 0010:f+0x4/0x8 [m]\nRIP: 0033:0x47b7a0\nCode: 05 <48> 3d", "symbol f in m" },
+	{ "RIP: 0010:f+0x4/0x8 [m]\nCode: 74 13", "symbol f in m" },
+	{ "pc : f+0x4/0x8 [m]\npc : g+0x4/0x8 [m]\nCode: (f9400002)",
+	  "symbol f in m; symbol g in m" },
+
+	{ "RIP: 0010:f+0xb>\nRIP: 0010:f+0xb4/0x2$\nRIP: 0010:f+0xb4/0x2c0 [de",
+	  "symbol f cut; symbol f cut; symbol f cut" },
+	{ "[ 1.0] RIP: 0010:f+0xb\n4/0x2c0 [m]\nTPC: <f+0x4/0x8>", "symbol f cut; symbol f" },
+	{ "[ 1.0] RIP: 0010:dm_\nget+0x4/0x8 [m]", "symbol get in m tail returning" },
 };
 
 TEST(finds_tokens)

@@ -115,7 +115,8 @@ static int resolve_bare(struct rewriter *rewriter, const struct token *token,
 
 /*
  * A frame in a module that its report does not list contradicts the inputs. Any other number may
- * point at memory that the module got later, and merely stays unnamed.
+ * point at memory that the module got later, and merely stays unnamed. So may a frame, once a
+ * module has been unloaded.
  */
 static int check_linked_in(struct rewriter *rewriter, const struct token *token,
 			   const struct spot **spot)
@@ -130,8 +131,8 @@ static int check_linked_in(struct rewriter *rewriter, const struct token *token,
 	if (!spot_is_in_module(found) || !linked_list_rules_out(list, text->boot, found->module))
 		return 0;
 	*spot = NULL;
-	if (token->is_number || token->kind == TOKEN_FAULT || text->diverged ||
-	    (found->doubt.caveats & CAVEAT_INFERRED))
+	if (list->has_unloaded || token->is_number || token->kind == TOKEN_FAULT ||
+	    text->diverged || (found->doubt.caveats & CAVEAT_INFERRED))
 		return 0;
 	return text_boot_take_absence(text, found, list->line);
 }
@@ -312,6 +313,7 @@ static int rewrite_by_kind(struct rewriter *rewriter, const struct token *token)
 	case TOKEN_MODULE:
 	case TOKEN_MAPPING:
 	case TOKEN_RELEASE:
+	case TOKEN_CODE:
 		break;
 	}
 	return 0;
@@ -341,13 +343,14 @@ static void follow_stack(struct rewriter *rewriter, struct token *token)
 
 int rewrite_token(struct rewriter *rewriter, struct token *token)
 {
-	if (!text_boot_covers(&rewriter->text, token))
+	if (!text_boot_covers(&rewriter->text, token) || token->kind == TOKEN_CODE || token->is_cut)
 		return 0;
 	if (token->place != STACK_NONE)
 		follow_stack(rewriter, token);
 
 	int err = may_be_in_log(token) ? look_ahead_update(&rewriter->ahead, &rewriter->text) : 0;
 
-	err = err ?: text_boot_learn(&rewriter->text, token);
+	if (!err && !token->may_be_tail)
+		err = text_boot_learn(&rewriter->text, token);
 	return err ?: rewrite_by_kind(rewriter, token);
 }

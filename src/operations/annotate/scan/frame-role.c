@@ -15,6 +15,7 @@ void scanner_forget_pc(struct scanner *scanner)
 {
 	scanner->pc.address = 0;
 	scanner->pc.query.symbol[0] = '\0';
+	scanner->has_code = scanner->has_rival_pc = false;
 }
 
 /* arm64 marks a frame that comes from saved registers with "(P)". */
@@ -63,6 +64,28 @@ static enum stack_place find_place(const struct scanner *scanner, const struct t
 	return STACK_TOP;
 }
 
+static void note_pc(struct scanner *scanner, const struct token *token)
+{
+	if (scanner->has_code)
+		scanner_forget_pc(scanner);
+	if (scanner->pc.address || scanner->pc.query.symbol[0])
+		scanner->has_rival_pc |= !repeats_pc(token, &scanner->pc);
+	scanner->pc = *token;
+}
+
+/* A frame is whole if its module closes it. In a report the kernel never omits the size. */
+static bool is_cut(const struct scanner *scanner, const struct token *token)
+{
+	const struct line_state *line = &scanner->line;
+	bool is_in_report = line->is_logged || scanner->in_trace || line->topic != TOPIC_NONE;
+
+	if (!token->name || token->end[-1] == ']' || token->end[-1] == '>' ||
+	    (token->name > line->start && token->name[-1] == '<'))
+		return false;
+	return shows_cut(token->end) || (is_in_report && is_line_end(token->end) &&
+					 !token->query.size && starts_with(token->name_end, "+0x"));
+}
+
 enum shape accept_frame(struct scanner *scanner, struct token *token, enum role role)
 {
 	struct line_state *line = &scanner->line;
@@ -75,9 +98,14 @@ enum shape accept_frame(struct scanner *scanner, struct token *token, enum role 
 	else if (role == ROLE_NONE && line->leading && scanner->in_trace)
 		role = ROLE_FRAME;
 	token->returning = is_returning(scanner, token, role);
+	token->is_cut = is_cut(scanner, token);
+	token->may_be_tail = line->at == line->start && scanner->after_logged;
 
+	if (role == ROLE_PC || line->topic == TOPIC_CODE)
+		token->trap = scanner->trap;
+	scanner->trap.line = 0;
 	if (role == ROLE_PC)
-		scanner->pc = *token;
+		note_pc(scanner, token);
 	if (token->returning)
 		scanner->last_return = token->address;
 	scanner->exact_follows = false;

@@ -19,10 +19,10 @@
 
 const struct label labels[] = {
 	/* The registers of an oops. Some of x86's code segments are user space. */
-	{ "RIP: 0033:", .effect = SKIPS_LINE },
-	{ "RIP: 0023:", .effect = SKIPS_LINE },
-	{ "RIP: e033:", .effect = SKIPS_LINE },
-	{ "EIP: 0073:", .effect = SKIPS_LINE },
+	{ "RIP: 0033:", .effect = IN_USER_SPACE },
+	{ "RIP: 0023:", .effect = IN_USER_SPACE },
+	{ "RIP: e033:", .effect = IN_USER_SPACE },
+	{ "EIP: 0073:", .effect = IN_USER_SPACE },
 	{ "RIP: %x:", .role = ROLE_PC },
 	{ "EIP: %x:", .role = ROLE_PC },
 	{ "RIP %x:<%x> {", .role = ROLE_PC }, /* a machine check */
@@ -47,8 +47,8 @@ const struct label labels[] = {
 	{ "PR is at", .role = ROLE_RETURN },
 	{ "BLK:", .role = ROLE_RETURN },
 	{ "is", .effect = KEEPS_ROLE },
-	{ "Code: Unable", .role = ROLE_NONE },
-	{ "Code:", .effect = SKIPS_LINE },
+	{ "Code: Unable", .topic = TOPIC_NO_FRAMES },
+	{ "CPU: %d %* Comm:", .effect = SHOWS_PREFIX },
 	{ "Last Breaking-Event-Address", .effect = HEADS_EXACT },
 
 	/* SPARC saves the address of the call itself. */
@@ -58,15 +58,15 @@ const struct label labels[] = {
 	{ "Caller[%x]", .role = ROLE_EXACT },
 
 	/* Headlines, and other messages about the instruction that trapped. */
-	{ "WARNING", .topic = TOPIC_CODE },
+	{ "WARNING", .effect = GIVES_TRAP, .topic = TOPIC_CODE },
 	{ "Workqueue", .topic = TOPIC_CODE },
 	{ "to handle", .topic = TOPIC_FAULT },
 	{ "Tainted", .topic = TOPIC_RELEASE },
 	{ "Not tainted", .topic = TOPIC_RELEASE },
 	{ "Linux version", .topic = TOPIC_RELEASE },
 	{ "Faulting instruction address", .role = ROLE_PC },
-	{ "kernel BUG at", .role = ROLE_PC },
-	{ "Kernel BUG at", .role = ROLE_PC },
+	{ "kernel BUG at", .role = ROLE_PC, .effect = GIVES_TRAP },
+	{ "Kernel BUG at", .role = ROLE_PC, .effect = GIVES_TRAP },
 	{ "CFI failure at", .role = ROLE_PC },
 	{ "Missing ENDBR", .role = ROLE_PC },
 	{ "interrupt: %x at", .role = ROLE_PC },
@@ -79,11 +79,11 @@ const struct label labels[] = {
 	{ "^handlers:$", .effect = HEADS_FUNCTIONS }, /* of an interrupt that nobody cared for */
 
 	/* Stack traces of the kernel and of ftrace. */
-	{ "Call Trace", .effect = OPENS_TRACE },
-	{ "Call trace", .effect = OPENS_TRACE },
+	{ "Call Trace", .effect = HEADS_TRACE },
+	{ "Call trace", .effect = HEADS_TRACE },
 	{ "TASK>", .effect = OPENS_TRACE },
 	{ "IRQ>", .effect = OPENS_TRACE },
-	{ "end trace", .effect = CLOSES_TRACE },
+	{ "end trace", .effect = CLOSES_TRACE, .topic = TOPIC_NO_FRAMES },
 	{ "^?", .role = ROLE_FRAME, .effect = MARKS_FRAME },
 	{ "^=>", .role = ROLE_FRAME, .effect = MARKS_FRAME },
 	{ "[<0>]", .role = ROLE_FRAME, .effect = MARKS_FRAME },

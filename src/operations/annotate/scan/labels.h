@@ -25,6 +25,7 @@ enum topic {
 	TOPIC_FAULT,
 	TOPIC_RELEASE,
 	TOPIC_CALLERS, /* each is a return address */
+	TOPIC_NO_FRAMES,
 };
 
 /* What a label does besides giving a role or a topic. */
@@ -34,11 +35,14 @@ enum effect {
 	MARKS_FRAME, /* what follows still counts as the start of the line */
 	NUMBERS_FRAME, /* the line is a debugger's, and may name its function and source itself */
 	ENDS_PREFIX, /* the message begins after it */
-	SKIPS_LINE, /* nothing after it is a kernel address */
+	IN_USER_SPACE, /* the program counter is not the kernel's */
+	GIVES_TRAP, /* the file and line of a trapping instruction follow */
+	SHOWS_PREFIX, /* the kernel begins a message with it, so all before it is a prefix */
 	HEADS_STACK, /* the next line is a saved return address */
 	HEADS_HASHED_STACK, /* the same, and the stack's "[<ADDRESS>]" are hashed */
 	HEADS_EXACT, /* the next frame is no return address */
 	HEADS_FUNCTIONS, /* the frames below it are function pointers */
+	HEADS_TRACE, /* SHOWS_PREFIX and OPENS_TRACE */
 	OPENS_TRACE, /* all lines up to a blank one are frames */
 	CLOSES_TRACE,
 };

@@ -145,13 +145,45 @@ static bool scan_prefix(const char **text, bool *is_logged)
 	return true;
 }
 
-const char *skip_prefixes(const char *text, bool *is_logged)
+void learn_prefix(struct learnt_prefix *prefix, const char *start, const char *end)
+{
+	start = skip_blanks(start);
+	if (start < end)
+		copy_word(prefix->text, sizeof(prefix->text), start, end);
+}
+
+/* Its numbers, and the blanks that pad them, change from line to line. */
+static bool scan_learnt_prefix(const char **text, const char *prefix)
+{
+	const char *at = *text;
+
+	while (*(prefix = skip_blanks(prefix))) {
+		at = skip_blanks(at);
+		if (is_digit(*prefix) && is_digit(*at)) {
+			prefix += strspn(prefix, DIGITS);
+			at += strspn(at, DIGITS);
+		} else if (*at++ != *prefix++) {
+			return false;
+		}
+	}
+	if (at == *text || (is_name_char(at[-1]) && is_name_char(*at)))
+		return false;
+	*text = at;
+	return true;
+}
+
+const char *skip_prefixes(const char *text, const struct learnt_prefix *learnt, bool *is_logged)
 {
 	for (;;) {
-		if (scan_prefix(&text, is_logged))
-			text += *text == ' ';
-		else if (*text != BYTE_ORDER_MARK[0] || !scan_literal(&text, BYTE_ORDER_MARK))
-			return text;
+		if (learnt && scan_learnt_prefix(&text, learnt->text)) {
+			*is_logged = true;
+			learnt = NULL;
+		} else if (!scan_prefix(&text, is_logged)) {
+			if (*text != BYTE_ORDER_MARK[0] || !scan_literal(&text, BYTE_ORDER_MARK))
+				return text;
+			continue;
+		}
+		text += *text == ' ';
 	}
 }
 

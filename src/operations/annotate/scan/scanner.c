@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "operations/annotate/scan/prefixes.h"
 #include "operations/annotate/scan/shapes.h"
 
 #define LONGEST_TAIL 16
+
+/* As in "WARNING: CPU: 1 UID: 0 PID: 77 at FILE:LINE". */
+#define MOST_WORDS_TO_TRAP 10
 
 /* Mail and web pages may put a blank line after every line. Such a one does not end a stack. */
 static bool is_double_spacing(struct scanner *scanner, bool blank)
@@ -38,7 +40,7 @@ void scanner_start_line(struct scanner *scanner, const char *text, size_t length
 {
 	const struct line_state before = scanner->line;
 	bool is_logged = false;
-	const char *margin = skip_prefixes(text, &is_logged);
+	const char *margin = skip_prefixes(text, &scanner->prefix, &is_logged);
 	const char *body = skip_blanks(margin);
 	bool may_be_prompt = memchr(text, '#', (size_t)(margin - text));
 
@@ -47,9 +49,10 @@ void scanner_start_line(struct scanner *scanner, const char *text, size_t length
 		return;
 	}
 	scanner->in_chain = before.is_frame;
-	scanner->below_heading = before.heads_stack;
-	scanner->in_hashed_stack &= before.is_frame || before.heads_stack;
-	scanner->in_function_list &= before.is_frame || before.heads_stack;
+	scanner->after_logged = before.is_logged;
+	scanner->below_heading = before.heads_stack || before.ends_in_colon;
+	scanner->in_hashed_stack &= before.is_frame || scanner->below_heading;
+	scanner->in_function_list &= before.is_frame || scanner->below_heading;
 	scanner->in_user_space &= before.is_frame;
 	scanner->in_dump = before.ends_in_dump && !before.has_token;
 	scanner->has_heading |= before.may_be_heading && !before.is_frame;
@@ -58,20 +61,23 @@ void scanner_start_line(struct scanner *scanner, const char *text, size_t length
 	scanner->line = (struct line_state){
 		.start = text,
 		.margin = margin,
+		.message = margin,
 		.at = body,
 		.end = text + length,
 		.leading = true,
 		.is_logged = is_logged,
 		.is_folded = scanner->finds_numbers && is_folded_stack(body, text + length),
-		.heads_stack = ends_in_colon(body, text + length),
+		.ends_in_colon = ends_in_colon(body, text + length),
 		.may_be_heading = scanner->has_heading || !(may_be_prompt || line_is_chatter(body)),
 	};
 }
 
 /* All that has gone by was a prefix, and more may follow. */
-static void end_prefixes(struct line_state *line)
+static void end_prefixes(struct scanner *scanner)
 {
-	line->at = skip_prefixes(line->at, &line->is_logged);
+	struct line_state *line = &scanner->line;
+
+	line->at = line->message = skip_prefixes(line->at, &scanner->prefix, &line->is_logged);
 	line->is_logged = true;
 	line->leading = true;
 	line->role = ROLE_NONE;
@@ -87,7 +93,31 @@ static bool gives_source(const char *text)
 	return false;
 }
 
-static void apply_label(struct scanner *scanner, const struct label *label)
+/* The first "FILE:LINE" before a frame. Only what follows it shows that the line is whole. */
+static void find_trap_source(const char *text, struct trap_source *trap)
+{
+	*trap = (struct trap_source){};
+	for (int words = 0; words < MOST_WORDS_TO_TRAP; words++) {
+		const char *word = skip_blanks(text);
+		size_t length = (size_t)((text = skip_word(word)) - word);
+		const char *colon = memrchr(word, ':', length);
+		const char *slash = memrchr(word, '/', length);
+		const char *end = colon ? colon + 1 : word;
+		uint64_t number;
+
+		if (memchr(word, '+', length) && memmem(word, length, "+0x", strlen("+0x")))
+			return;
+		if (!colon || slash > colon || !scan_decimal(&end, &number))
+			continue;
+		if ((*end == '!' || (end == text && !is_line_end(end))) &&
+		    copy_word(trap->file, sizeof(trap->file), slash ? slash + 1 : word, colon))
+			trap->line = (uint32_t)number;
+		return;
+	}
+}
+
+/* The label begins at @start. */
+static void apply_label(struct scanner *scanner, const struct label *label, const char *start)
 {
 	struct line_state *line = &scanner->line;
 
@@ -108,10 +138,19 @@ static void apply_label(struct scanner *scanner, const struct label *label)
 		line->has_source = gives_source(line->at);
 		break;
 	case ENDS_PREFIX:
-		end_prefixes(line);
+		end_prefixes(scanner);
 		break;
-	case SKIPS_LINE:
+	case IN_USER_SPACE:
+		scanner_forget_pc(scanner);
 		line->at = line->end;
+		break;
+	case GIVES_TRAP:
+		find_trap_source(line->at, &scanner->trap);
+		break;
+	case SHOWS_PREFIX:
+	case HEADS_TRACE:
+		learn_prefix(&scanner->prefix, line->message, start);
+		scanner->in_trace |= label->effect == HEADS_TRACE;
 		break;
 	case HEADS_STACK:
 	case HEADS_HASHED_STACK:
@@ -135,13 +174,34 @@ static void apply_label(struct scanner *scanner, const struct label *label)
 	}
 }
 
+/*
+ * Registers and stack words are known to be no frames. They have no 0x, and follow a short name or
+ * come in rows. A heading or a range goes on with a mark.
+ */
+static void note_number(struct scanner *scanner, const char *word, uint64_t value)
+{
+	struct line_state *line = &scanner->line;
+	bool is_in_dump = line->wide_numbers++ || line->ends_in_dump ||
+			  (line->leading && scanner->in_dump);
+
+	if (is_in_dump && !has_hex_prefix(word))
+		line->unexplained = 0;
+	else if (line->role != ROLE_HASHED && line->topic != TOPIC_NO_FRAMES && *line->at != ':' &&
+		 *line->at != '-' && !is_followed_by_name(line->at))
+		line->unexplained = value;
+}
+
 static void step_over_word(struct scanner *scanner)
 {
 	struct line_state *line = &scanner->line;
 	const char *word = line->at;
+	const char *number = word;
 	uint64_t value;
+	bool is_number = scan_address(&number, &value);
 
 	line->at = skip_name(word);
+	if (is_number)
+		note_number(scanner, word, value);
 	line->leading = false;
 	line->role = ROLE_NONE;
 
@@ -155,8 +215,7 @@ static void step_over_word(struct scanner *scanner)
 	if (memmem(word, length, ".ko", strlen(".ko")))
 		line->dso = word;
 	/* A dump goes on after a register's name, "Stack:" or a bare value. */
-	line->ends_in_dump = *line->at == ':' ? length <= strlen("Stack") :
-						scan_address(&word, &value);
+	line->ends_in_dump = *line->at == ':' ? length <= strlen("Stack") : is_number;
 }
 
 /* powerpc prints a frame's stack pointer before its address, and both in brackets. */
@@ -176,8 +235,9 @@ static bool scan_stack_pointer(const char **text)
 	return true;
 }
 
-static void step_over_mark(struct line_state *line)
+static void step_over_mark(struct scanner *scanner)
 {
+	struct line_state *line = &scanner->line;
 	const char *mark = line->at;
 	uint64_t seconds;
 
@@ -186,7 +246,7 @@ static void step_over_mark(struct line_state *line)
 		return;
 	}
 	if (scan_kernel_time(&line->at, &seconds)) {
-		end_prefixes(line);
+		end_prefixes(scanner);
 		return;
 	}
 	line->leading = false;
@@ -212,21 +272,12 @@ static bool take_label(struct scanner *scanner)
 		return true;
 	}
 
+	const char *start = line->at;
 	const struct label *label = scan_label(&scanner->labels, &line->at, line->leading);
 
 	if (label)
-		apply_label(scanner, label);
+		apply_label(scanner, label, start);
 	return label;
-}
-
-static void step_over_other(struct scanner *scanner)
-{
-	struct line_state *line = &scanner->line;
-
-	if (is_name_char(*line->at))
-		step_over_word(scanner);
-	else
-		step_over_mark(line);
 }
 
 /* Leaves the long strings unfilled, as this runs for every word. */
@@ -238,6 +289,8 @@ static void reset(struct token *token)
 	token->address = token->query.value = token->query.size = 0;
 	token->shown = (struct listed_module){};
 	token->returning = token->is_number = token->is_register = false;
+	token->is_cut = token->may_be_tail = false;
+	token->trap.line = 0;
 	token->query.is_bare_word = false;
 	token->query.build_id = (struct build_id){};
 	token->query.module.text[0] = '\0';
@@ -253,7 +306,7 @@ static enum shape try_shapes(struct scanner *scanner, struct token *token)
 		{ shape_debugger_frame, 0 },  { shape_perf_frame, 0 }, { shape_listing, 0 },
 		{ shape_address, 0 },	      { shape_symbol, 0 },     { shape_perf_report, '[' },
 		{ shape_perf_mapping, 'P' },  { shape_mangled, '_' },  { shape_release, 0 },
-		{ shape_kernel_offset, 'K' },
+		{ shape_kernel_offset, 'K' }, { shape_code, 'C' },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(shapes); i++) {
@@ -307,7 +360,10 @@ bool scanner_next(struct scanner *scanner, struct token *token)
 	while ((line->at = skip_blanks(line->at)) < line->end) {
 		switch (find_shape(scanner, token)) {
 		case SHAPE_NONE:
-			step_over_other(scanner);
+			if (is_name_char(*line->at))
+				step_over_word(scanner);
+			else
+				step_over_mark(scanner);
 			break;
 		case SHAPE_TOKEN:
 			step_over_token(line, token);

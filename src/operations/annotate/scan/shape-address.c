@@ -50,6 +50,9 @@ static bool is_bare_frame(const struct scanner *scanner, const char *start, cons
 
 	const char *rest = skip_blanks(end);
 
+	/* "PC: ADDRESS:" heads a dump of the memory around that register. */
+	if (line->ends_in_colon && (line->role == ROLE_PC || line->role == ROLE_RETURN))
+		return false;
 	if (starts_with(start, "[<") ||
 	    (line->role != ROLE_NONE && line->role != ROLE_CALLER && line->role != ROLE_HASHED))
 		return true;

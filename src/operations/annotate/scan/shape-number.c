@@ -36,7 +36,7 @@ bool scan_large_decimal(const char **text, uint64_t *value)
 static bool scan_number(const char **text, uint64_t *value)
 {
 	const char *start = *text;
-	size_t digits = strspn(start, "0123456789");
+	size_t digits = strspn(start, DIGITS);
 
 	if (digits != DIGITS_32BIT && digits != DIGITS_64BIT && !is_letter(start[digits]))
 		return (!digits || digits > DIGITS_32BIT) && scan_large_decimal(text, value);
@@ -44,8 +44,7 @@ static bool scan_number(const char **text, uint64_t *value)
 	       *value >= SMALLEST_MAGNITUDE;
 }
 
-/* A name that is no symbol token: one with odd characters, or gdb's "<NAME+4>". */
-static bool is_followed_by_name(const char *text)
+bool is_followed_by_name(const char *text)
 {
 	if (!scan_blanks(&text) || is_digit(*text))
 		return false;

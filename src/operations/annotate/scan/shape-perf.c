@@ -258,8 +258,7 @@ static void scan_recorded_id(const char *at, struct build_id *id)
 {
 	if (*at++ != '<')
 		return;
-	for (; id->size < BUILD_ID_MAX && hex_value(at[0]) >= 0 && hex_value(at[1]) >= 0; at += 2)
-		id->bytes[id->size++] = (uint8_t)(hex_value(at[0]) * 16 + hex_value(at[1]));
+	*id = build_id_scan(&at);
 	if (*at != '>' || id->size < SHORTEST_BUILD_ID)
 		*id = (struct build_id){};
 }

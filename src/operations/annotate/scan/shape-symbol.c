@@ -3,6 +3,9 @@
 #include "operations/annotate/scan/pattern.h"
 #include "operations/annotate/scan/shapes.h"
 
+/* Far more than any function has. */
+#define LARGEST_OFFSET ((uint64_t)1 << 20)
+
 /* After a demangled name: "+0xOFF/0xSIZE [MODULE]", of which only the module is of use. */
 static void scan_demangled_tail(const char **text, struct token *token)
 {
@@ -85,7 +88,7 @@ static bool scan_symbol(const char **text, struct token *token, bool expected)
 
 enum shape shape_symbol(struct scanner *scanner, struct token *token)
 {
-	const struct line_state *line = &scanner->line;
+	struct line_state *line = &scanner->line;
 	const char *at = line->at;
 
 	/* Only after a blank does a colon begin ":MODULE:SYMBOL". */
@@ -93,6 +96,11 @@ enum shape shape_symbol(struct scanner *scanner, struct token *token)
 		return SHAPE_NONE;
 	if (!scan_symbol(&at, token, line->leading || line->role != ROLE_NONE))
 		return SHAPE_NONE;
+	/* dropwatch counts from any symbol below the address. Then only that is of use. */
+	if (token->address && token->query.value > LARGEST_OFFSET) {
+		line->at = skip_word(line->at);
+		return SHAPE_PASSED;
+	}
 	token->end = at;
 
 	/* ftrace's sym-addr option */

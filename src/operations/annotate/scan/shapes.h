@@ -26,6 +26,9 @@ enum shape shape_debugger_frame(struct scanner *scanner, struct token *token);
 /* Any number that is large enough to be a kernel address. */
 enum shape shape_number(struct scanner *scanner, struct token *token);
 
+/* A name that is no symbol token: one with odd characters, or gdb's "<NAME+4>". */
+bool is_followed_by_name(const char *text);
+
 /* A negative one comes as its two's complement. */
 bool scan_large_decimal(const char **text, uint64_t *value);
 
@@ -33,6 +36,7 @@ bool scan_large_decimal(const char **text, uint64_t *value);
 enum shape shape_listing(struct scanner *scanner, struct token *token);
 enum shape shape_release(struct scanner *scanner, struct token *token);
 enum shape shape_kernel_offset(struct scanner *scanner, struct token *token);
+enum shape shape_code(struct scanner *scanner, struct token *token);
 
 /* Steps over the "SYMBOL+OFFSET" that follows an address, if one does, and puts it in @token. */
 bool scan_name_after_address(const char **text, struct token *token);

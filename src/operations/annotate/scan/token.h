@@ -2,6 +2,7 @@
 /* A piece of a line that can be annotated, or that says something about the boot. */
 #pragma once
 
+#include "formats/elf/code-dump.h"
 #include "formats/text/module-list.h"
 #include "formats/text/query.h"
 
@@ -15,8 +16,9 @@ enum token_kind {
 	TOKEN_MANGLED, /* a Rust name on its own */
 	TOKEN_MODULE, /* a line of /proc/modules */
 	TOKEN_MAPPING, /* a PERF_RECORD_MMAP line: of a module, or with @address of the image */
-	TOKEN_RELEASE, /* in @name */
+	TOKEN_RELEASE, /* in @name, and the image's build ID in @query */
 	TOKEN_KERNEL_OFFSET, /* in @offset */
+	TOKEN_CODE, /* a "Code:" line in @code, and its program counter in @query or @address */
 };
 
 /* Whose kernel the line says it is. */
@@ -38,6 +40,12 @@ struct kernel_offset {
 	uint64_t linked_at;
 };
 
+/* The source line that a WARNING or BUG prints. */
+struct trap_source {
+	uint32_t line; /* 0 if there is none */
+	char file[64]; /* without its folder */
+};
+
 /* The kernel hashes what it prints with %p to 32 bits, which may point into any module or none. */
 static inline bool may_be_hashed(uint64_t address)
 {
@@ -55,10 +63,14 @@ struct token {
 	uint64_t address; /* 0 if the line shows none */
 	struct listed_module shown; /* where the line puts query.module; its name is not set */
 	struct kernel_offset offset;
+	struct code_dump code;
+	struct trap_source trap;
 	enum stack_place place;
 	bool returning; /* a return address */
 	bool is_number; /* nothing but its value says that it is an address */
 	bool is_register; /* a PC or link register, which may be user space's */
 	bool has_source; /* a file and line follow it already */
+	bool is_cut; /* its end is missing, so even its offset may be wrong */
+	bool may_be_tail; /* it may be the rest of a word that a terminal wrapped */
 	struct query query; /* the symbol is "" if the name is demangled */
 };

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "operations/annotate/scan/words.h"
 
-#define DIGITS "0123456789"
-
 const char *skip_word(const char *text)
 {
 	for (size_t left = LONGEST_WORD; left && *text && skip_blanks(text) == text; left--)
@@ -104,4 +102,18 @@ bool scan_demangled(const char **text)
 		return false;
 	*text = plus;
 	return true;
+}
+
+bool shows_cut(const char *rest)
+{
+	/* What pagers, editors and people put in place of the rest of a line. */
+	static const char *const marks[] = { ">", "$", "...", "\xe2\x80\xa6" };
+
+	if (*rest == '/' || *rest == '+')
+		return true;
+	rest = skip_blanks(rest);
+	for (size_t i = 0; i < ARRAY_SIZE(marks); i++)
+		if (scan_literal(&rest, marks[i]))
+			return is_line_end(rest);
+	return *rest == '[' && !memchr(rest, ']', strnlen(rest, LONGEST_WORD));
 }

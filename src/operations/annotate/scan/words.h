@@ -8,6 +8,8 @@
 /* No scan looks further ahead than this, which keeps the time for a line linear in its length. */
 #define LONGEST_WORD 8192
 
+#define DIGITS "0123456789"
+
 static inline const char *skip_name(const char *text)
 {
 	while (is_name_char(*text))
@@ -44,3 +46,6 @@ bool scan_source(const char **text);
 
 /* A demangled Rust name, up to the "+OFFSET" that must follow it. */
 bool scan_demangled(const char **text);
+
+/* Whether @rest, which follows a frame with no "[MODULE]", shows that the frame is not whole. */
+bool shows_cut(const char *rest);
