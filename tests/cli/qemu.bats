@@ -76,7 +76,7 @@ is_refused() {
 	stop_guest
 	is_refused 'no QEMU listens there' dead.sock
 	serve_guest mips
-	is_refused 'this one is mips'
+	is_refused 'this is mips'
 }
 
 @test "a long-lived reader sees a module go, and leaves the socket free meanwhile" {

@@ -185,28 +185,55 @@ costs_only_demo() {
 	[[ $output == *'build it with libkdumpfile'* ]]
 }
 
-@test "an architecture that libkdumpfile cannot read is refused by name" {
+# patch_dump OFFSET BYTES
+patch_dump() {
+	printf %b "$2" | dd of=dump bs=1 seek="$1" conv=notrunc status=none
+}
+
+@test "other architectures are refused by name" {
 	make_guest elf x86
 	LC_ALL=C sed 's/init_top_pgt/other_tables/' x86 >dump
-	printf '\x02\x01' | dd of=dump bs=1 seek=18 conv=notrunc status=none
-	is_refused loongarch64
+	is_refused 'x86-64 and arm64 is read, and this is a kernel for another architecture'
+	patch_dump 18 '\x02\x01'
+	is_refused 'this is loongarch64'
+	make_guest kdump dump
+	patch_dump 272 'ppc64le'
+	is_refused 'this is ppc64le'
 }
 
-@test "section headers with no size are refused before libkdumpfile reads them" {
-	make_guest elf dump
-	printf '\x10' | dd of=dump bs=1 seek=43 conv=notrunc status=none
-	is_refused 'its ELF headers are damaged'
+@test "the dump's own note says which kernel crashed, wherever its CPUs were" {
+	dump_is_read elf with-note in-firmware rebooted
+	dump_is_read kdump with-note in-firmware rebooted
 }
 
-@test "names of sections that claim gigabytes are refused before libkdumpfile reads them" {
-	make_guest elf dump
-	truncate -s 64M dump
-	# e_shoff is 64 MiB, and the second of two sections holds 4 GiB of names.
-	printf '\0\0\0\x04' | dd of=dump bs=1 seek=40 conv=notrunc status=none
-	printf '\x40\0\x02\0\x01\0' | dd of=dump bs=1 seek=58 conv=notrunc status=none
-	truncate -s +128 dump
-	printf '\x01' | dd of=dump bs=1 seek=$(((64 << 20) + 64 + 36)) conv=notrunc status=none
-	is_refused 'its ELF headers are damaged'
+@test "one part of a split dump is to be reassembled" {
+	make_guest kdump dump with-note
+	patch_dump $((4096 + 12)) '\x01'
+	is_refused 'one part of a split dump; join all the parts with makedumpfile --reassemble'
+}
+
+@test "an incomplete dump says so, and is used as far as it goes" {
+	make_guest kdump dump with-note
+	patch_dump 424 '\x09'
+	has_true_sections --vmcore dump
+	[[ $stderr == 'kmodmap: dump: the dump is incomplete'*'again in full' ]]
+
+	make_guest elf dump with-note
+	patch_dump 48 '\x01'
+	has_true_sections --vmcore dump
+	[[ $stderr == *'the dump is incomplete'* ]]
+
+	# Only the page tables of a process are lost.
+	make_guest kdump dump with-note
+	truncate -s -1 dump
+	has_true_sections --vmcore dump
+	[[ $stderr == *'the dump is incomplete'* ]]
+
+	# As makedumpfile -L leaves it: zeros in the table of pages, from its second entry on.
+	make_guest kdump dump with-note
+	pages=$(($(od -An -tu4 -j440 -N4 dump) - 256))
+	patch_dump $((4 * 4096 + 24)) "$(printf '\\0%.0s' $(seq $((24 * (pages - 1)))))"
+	is_refused 'the dump is incomplete'
 }
 
 @test "a compressed dump whose header is damaged is refused" {
@@ -215,7 +242,7 @@ costs_only_demo() {
 	for case in {11,428,443}':the header of the dump is damaged' \
 		"$((65536 + 55)):its notes are damaged"; do
 		cp whole dump
-		printf '\xf7' | dd of=dump bs=1 seek="${case%%:*}" conv=notrunc status=none
+		patch_dump "${case%%:*}" '\xf7'
 		is_refused "${case#*:}"
 	done
 }

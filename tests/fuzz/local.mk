@@ -38,8 +38,8 @@ tests_fuzz_lists_LDADD = tests/fuzz/libharness.la
 tests_fuzz_lists_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_module_LDADD = tests/fuzz/libharness.la
 tests_fuzz_module_LDFLAGS = -fsanitize=fuzzer
-tests_fuzz_module_walk_SOURCES = tests/fuzz/module-walk.c tests/memory/fake-btf.c \
-	tests/memory/fake-ram.c
+tests_fuzz_module_walk_SOURCES = tests/fuzz/module-walk.c tests/fuzz/flat-ram.c \
+	tests/fuzz/flat-ram.h tests/memory/fake-btf.c tests/memory/fake-ram.c
 tests_fuzz_module_walk_LDADD = tests/fuzz/libharness.la
 tests_fuzz_module_walk_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_parse_perf_LDADD = tests/fuzz/libharness.la

@@ -104,11 +104,18 @@ static void add_kdump_headers(const struct fake_machine *machine, size_t block,
 	fake_pad(out, block);
 }
 
+static bool is_unused(const struct fake_machine *machine, uint64_t page, size_t block)
+{
+	return !memcmp(fake_at(machine, page * block), FAKE_UNUSED_PAGE, sizeof(FAKE_UNUSED_PAGE));
+}
+
 void fake_write_kdump(struct fake_machine *machine, struct buffer *out)
 {
 	size_t block = machine->is_arm64 ? 65536 : 4096;
 	bool omits = fake_has(machine, "page-left-out");
 	uint64_t omitted = omits ? fake_physical(machine, machine->demo_note) / block : 0;
+	bool filters = fake_has(machine, "filtered");
+	size_t count = 0;
 
 	fake_pad(&machine->ram, block);
 
@@ -121,20 +128,25 @@ void fake_write_kdump(struct fake_machine *machine, struct buffer *out)
 
 	must(bitmaps && packed);
 	for (uint64_t page = first; page < end; page++) {
+		bool is_kept = page != omitted && !(filters && is_unused(machine, page, block));
+
+		count += is_kept;
 		bitmaps[page / 8] |= (uint8_t)(1 << page % 8);
-		bitmaps[bitmap_size + page / 8] |= (uint8_t)((page != omitted) << page % 8);
+		bitmaps[bitmap_size + page / 8] |= (uint8_t)(is_kept << page % 8);
 	}
 	add_kdump_headers(machine, block, bitmap_size / block, end, out);
 	buffer_add(out, bitmaps, 2 * bitmap_size);
 
-	uint64_t data_start = out->length + (end - first - omits) * DESCRIPTOR_SIZE;
+	uint64_t data_start = out->length + count * DESCRIPTOR_SIZE;
 
 	for (uint64_t page = first; page < end; page++) {
 		uLongf size = 2 * block;
 
-		if (page == omitted)
+		if (!(bitmaps[bitmap_size + page / 8] >> page % 8 & 1))
 			continue;
 		must(compress(packed, &size, fake_at(machine, page * block), block) == Z_OK);
+		if (is_unused(machine, page, block))
+			packed[0] = 0;
 		fake_add_number(out, data_start + data.length, 8);
 		fake_add_number(out, size, 4);
 		fake_add_number(out, DUMP_DH_COMPRESSED_ZLIB, 4);

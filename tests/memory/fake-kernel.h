@@ -10,6 +10,9 @@
 #include "formats/text/kallsyms.h"
 #include "formats/text/module-list.h"
 
+/* A compressed dump has a page that starts so damaged, or with "filtered" leaves it out. */
+#define FAKE_UNUSED_PAGE "unused"
+
 /* Which kernel's structs and kallsyms to imitate. */
 enum fake_version {
 	LINUX_5_10,

@@ -14,5 +14,15 @@ tests_memory_make_guest_SOURCES = \
 	tests/memory/fake-ram.c \
 	tests/memory/fake-types.h \
 	tests/memory/make-guest.c
+
+if HAVE_CMOCKA
+check_PROGRAMS += tests/unit/formats/memory/dump-compressed
+TESTS += tests/unit/formats/memory/dump-compressed
+tests_unit_formats_memory_dump_compressed_SOURCES = \
+	tests/memory/fake-files.c \
+	tests/memory/fake-kallsyms.c \
+	tests/memory/fake-ram.c \
+	tests/unit/formats/memory/dump-compressed.c
+endif
 endif
 EXTRA_DIST += tests/memory/wrap.sh

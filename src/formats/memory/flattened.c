@@ -8,6 +8,7 @@
 
 #include "base/cleanup.h"
 #include "base/cursor.h"
+#include "formats/memory/ram.h"
 
 #define HEADER_SIZE 4096
 #define END_MARK UINT64_MAX
@@ -37,7 +38,7 @@ static int read_exactly(int fd, void *to, size_t size, uint64_t *position, struc
 	if (got < 0)
 		return fail_errno(error, "cannot read the dump");
 	if ((size_t)got < size)
-		return fail(error, EBADMSG, "the dump is cut off");
+		return fail(error, EBADMSG, INCOMPLETE_DUMP);
 	*position += size;
 	return 0;
 }

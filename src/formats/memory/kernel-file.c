@@ -41,8 +41,7 @@ int kernel_file_fields(const struct kernel_file *file, struct module_fields *fie
 	int err = -ENODATA;
 
 	if (btf->data && btf->size)
-		err = module_fields_from_btf(btf->data, (size_t)btf->size, object->is_64bit ? 8 : 4,
-					     fields, error);
+		err = module_fields_from_btf(btf->data, (size_t)btf->size, fields, error);
 	if (err != -ENODATA)
 		return err;
 

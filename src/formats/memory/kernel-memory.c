@@ -16,7 +16,7 @@ static int name_input(const struct memory_input *input, const struct ram *ram, i
 		      struct error *error)
 {
 	return fail(error, -err, "%s: %s%s", input->path,
-		    ram->is_cut_off ? "the dump is cut off; in the part that is there, " : "",
+		    ram->is_incomplete ? INCOMPLETE_DUMP ". In the part that is there, " : "",
 		    error_message(error, err));
 }
 
@@ -58,24 +58,23 @@ static int walk_live(struct ram *ram, const struct module_list_place *list,
 	return resumed ? fail(error, -resumed, "%s", cause.message) : err;
 }
 
-static void describe(const struct ram *ram, struct kernel_memory *kernel)
+static void describe(struct kernel_memory *kernel)
 {
 	const struct running_kernel *running = &kernel->tables->running;
 
 	vmcoreinfo_release(running->vmcoreinfo, kernel->release);
 	vmcoreinfo_build_id(running->vmcoreinfo, &kernel->build_id);
 	kernel->stext = vmcoreinfo_symbol(running->vmcoreinfo, "_stext");
-	kernel->machine = running->form.machine ?: ram->machine;
-	kernel->is_64bit = running->form.is_64bit;
-	kernel->big_endian = running->form.big_endian;
+	kernel->machine = running->form.machine;
 }
 
 static void tell_damage(const struct memory_input *input, const struct ram *ram,
 			const string_array *damage, const struct log *log)
 {
+	if (ram->is_incomplete)
+		log_warning(log, "%s: " INCOMPLETE_DUMP, input->path);
 	for (size_t i = 0; i < MIN(damage->count, WARNING_LIMIT); i++)
-		log_warning(log, "%s: %s%s", input->path, damage->items[i],
-			    ram->is_cut_off ? " (the dump is cut off)" : "");
+		log_warning(log, "%s: %s", input->path, damage->items[i]);
 	if (damage->count > WARNING_LIMIT)
 		log_warning(log, "%s: %zu more parts of modules are damaged", input->path,
 			    damage->count - WARNING_LIMIT);
@@ -99,7 +98,7 @@ int kernel_memory_read(const struct memory_input *input, const struct log *log,
 		return err;
 	err = running_kernel_find(ram, &kernel->tables->running, error);
 	if (!err)
-		describe(ram, kernel);
+		describe(kernel);
 	err = err ?: kernel_tables_read(ram, input, log, kernel, error);
 	if (!err && input->is_live)
 		err = walk_live(ram, list, &kernel->modules, error);

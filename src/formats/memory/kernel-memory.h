@@ -25,8 +25,6 @@ struct memory_input {
 struct kernel_memory {
 	char release[65];
 	uint16_t machine; /* EM_* */
-	bool is_64bit;
-	bool big_endian;
 	struct build_id build_id;
 	uint64_t stext; /* the address of _stext, which gives the KASLR offset */
 	uint64_t text; /* that of _text, or 0 if kallsyms lacks it */

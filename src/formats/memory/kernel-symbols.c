@@ -15,8 +15,7 @@ static int new_copy(struct kernel_tables *tables, uint64_t address, size_t size)
 		.data = tables->copy,
 		.size = size,
 		.address = address,
-		.big_endian = tables->running.form.big_endian,
-		.is_64bit = tables->running.form.is_64bit,
+		.is_64bit = true,
 	};
 	return tables->copy ? 0 : -ENOMEM;
 }
@@ -35,8 +34,7 @@ static int read_named(struct paging *paging, struct kernel_tables *tables, struc
 				     sizeof(uint32_t), &count, error);
 
 	if (!err && base)
-		err = paging_read_number(paging, base, paging_word_size(&tables->running.form),
-					 &base, error);
+		err = paging_read_number(paging, base, sizeof(base), &base, error);
 	if (err)
 		return err;
 

@@ -35,8 +35,7 @@ static int read_build_id(struct reading *reading)
 	int err = paging_read(reading->paging, start, notes, size, reading->error);
 
 	if (!err)
-		build_id_from_notes(&reading->kernel->build_id, notes, size,
-				    reading->kernel->big_endian);
+		build_id_from_notes(&reading->kernel->build_id, notes, size, false);
 	return err == -EFAULT ? 0 : err;
 }
 
@@ -52,8 +51,7 @@ static int read_btf(struct reading *reading, uint64_t start, uint64_t stop)
 	int err = btf ? paging_read(reading->paging, start, btf, size, reading->error) : -ENOMEM;
 
 	if (!err)
-		err = module_fields_from_btf(btf, size, paging_word_size(&list->form),
-					     &list->fields, reading->error);
+		err = module_fields_from_btf(btf, size, &list->fields, reading->error);
 	reading->has_fields = !err;
 	if (err != -EFAULT && err != -ENODATA)
 		return err;

@@ -13,11 +13,16 @@ libinternal_la_SOURCES += \
 
 if HAVE_MEMORY
 libinternal_la_SOURCES += \
-	src/formats/memory/dump-headers.c \
-	src/formats/memory/dump-headers.h \
+	src/formats/memory/dump-compressed.c \
+	src/formats/memory/dump-elf.c \
+	src/formats/memory/dump-formats.h \
+	src/formats/memory/dump-notes.c \
+	src/formats/memory/dump-notes.h \
 	src/formats/memory/dump.c \
 	src/formats/memory/flattened.c \
 	src/formats/memory/flattened.h \
+	src/formats/memory/kdump-header.c \
+	src/formats/memory/kdump-header.h \
 	src/formats/memory/kernel-file.c \
 	src/formats/memory/kernel-file.h \
 	src/formats/memory/kernel-memory.c \

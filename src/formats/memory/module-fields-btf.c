@@ -62,14 +62,14 @@ static struct field find_field(void *data, const char *type, const char *member)
 			field_of(types->btf, (uint32_t)types->last_id, 0);
 }
 
-int module_fields_from_btf(const void *data, size_t size, size_t word_size,
-			   struct module_fields *fields, struct error *error)
+int module_fields_from_btf(const void *data, size_t size, struct module_fields *fields,
+			   struct error *error)
 {
 	AUTO(btf__free) struct btf *btf = btf__new(data, (uint32_t)size);
 	struct btf_types types = { .btf = btf, .last_name = "" };
 
 	if (!btf)
 		return errno == ENOMEM ? -ENOMEM : fail(error, ENODATA, "libbpf cannot parse it");
-	btf__set_pointer_size(btf, word_size);
+	btf__set_pointer_size(btf, sizeof(uint64_t));
 	return module_fields_find(find_field, &types, fields, error);
 }

@@ -37,8 +37,8 @@ typedef struct field (*field_finder)(void *types, const char *type, const char *
 /* Each returns -ENODATA if the types lack something that the list of modules needs. */
 int module_fields_find(field_finder find, void *types, struct module_fields *fields,
 		       struct error *error);
-int module_fields_from_btf(const void *data, size_t size, size_t word_size,
-			   struct module_fields *fields, struct error *error);
+int module_fields_from_btf(const void *data, size_t size, struct module_fields *fields,
+			   struct error *error);
 
 struct Elf;
 

@@ -12,7 +12,7 @@
 struct symbol_tables {
 	uint64_t count;
 	uint64_t strtab;
-	uint8_t *entries;
+	Elf64_Sym *entries;
 	char *types;
 	char *names;
 };
@@ -30,27 +30,14 @@ struct symbol_entry {
 	uint16_t section;
 };
 
-static size_t entry_size(const struct module_reader *reader)
+static struct symbol_entry entry_at(const struct symbol_tables *tables, size_t index)
 {
-	return reader->form->is_64bit ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym);
-}
-
-static struct symbol_entry entry_at(const struct module_reader *reader,
-				    const struct symbol_tables *tables, size_t index)
-{
-	size_t size = entry_size(reader);
-	struct cursor at = cursor_over(tables->entries + index * size, size,
-				       reader->form->big_endian);
+	struct cursor at = cursor_over(&tables->entries[index], sizeof(Elf64_Sym), false);
 	struct symbol_entry entry = { .name = cursor_u32(&at) };
 
-	if (!reader->form->is_64bit) {
-		entry.value = cursor_u32(&at);
-		cursor_u32(&at); /* st_size */
-	}
 	cursor_u16(&at); /* st_info and st_other */
 	entry.section = cursor_u16(&at);
-	if (reader->form->is_64bit)
-		entry.value = cursor_u64(&at);
+	entry.value = cursor_u64(&at);
 	return entry;
 }
 
@@ -73,11 +60,11 @@ static int read_entries(struct module_reader *reader, uint64_t address,
 
 	size_t count = (size_t)tables->count;
 
-	tables->entries = calloc(count + 1, entry_size(reader));
+	tables->entries = calloc(count + 1, sizeof(Elf64_Sym));
 	tables->types = calloc(count + 1, 1);
 	if (!tables->entries || !tables->types)
 		return -ENOMEM;
-	err = module_read_bytes(reader, symtab, tables->entries, count * entry_size(reader));
+	err = module_read_bytes(reader, symtab, tables->entries, count * sizeof(Elf64_Sym));
 	return err ?: module_read_bytes(reader, typetab, tables->types, count);
 }
 
@@ -87,7 +74,7 @@ static int read_names(struct module_reader *reader, struct symbol_tables *tables
 	size_t last = 0;
 
 	for (size_t i = 0; i < tables->count; i++) {
-		uint32_t name = entry_at(reader, tables, i).name;
+		uint32_t name = entry_at(tables, i).name;
 
 		last = MAX(last, name);
 	}
@@ -109,7 +96,7 @@ static int read_names(struct module_reader *reader, struct symbol_tables *tables
 static int add_symbol(struct module_reader *reader, const struct memory_module *module,
 		      const struct symbol_tables *tables, size_t index)
 {
-	struct symbol_entry entry = entry_at(reader, tables, index);
+	struct symbol_entry entry = entry_at(tables, index);
 	const char *name = tables->names + entry.name;
 	size_t length = strnlen(name, SYMBOL_NAME_SIZE);
 	char type[] = { tables->types[index], '\0' };

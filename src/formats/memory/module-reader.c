@@ -186,7 +186,7 @@ int module_read_listing(struct module_reader *reader, struct memory_module *modu
 static int read_build_id(struct module_reader *reader, uint64_t address, struct build_id *id)
 {
 	uint8_t note[NOTE_HEADER_SIZE + BUILD_ID_MAX] = {};
-	struct cursor header = cursor_over(note, NOTE_HEADER_SIZE, reader->form->big_endian);
+	struct cursor header = cursor_over(note, NOTE_HEADER_SIZE, false);
 	int err = module_read_bytes(reader, address, note, NOTE_HEADER_SIZE);
 
 	if (err)
@@ -198,7 +198,7 @@ static int read_build_id(struct module_reader *reader, uint64_t address, struct 
 	size = NOTE_HEADER_SIZE + MIN(size, BUILD_ID_MAX);
 	err = module_read_bytes(reader, address, note, size);
 	if (!err)
-		build_id_from_notes(id, note, size, reader->form->big_endian);
+		build_id_from_notes(id, note, size, false);
 	return err;
 }
 

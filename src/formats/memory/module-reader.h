@@ -6,7 +6,6 @@
 
 struct module_reader {
 	struct paging *paging;
-	const struct paging_form *form;
 	const struct module_fields *fields;
 	struct memory_modules *modules;
 	size_t spent; /* of LIMIT_MODULE_WALK */

@@ -135,7 +135,6 @@ int module_walk(struct ram *ram, const struct module_list_place *place, bool wit
 	int err = paging_new(ram, &place->form, &paging);
 	struct module_reader reader = {
 		.paging = paging,
-		.form = &place->form,
 		.fields = &place->fields,
 		.modules = modules,
 		.error = error,

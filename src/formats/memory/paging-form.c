@@ -49,31 +49,21 @@ static bool read_arm64(const char *text, uint64_t image_offset, struct paging_fo
 }
 
 /* The keys tell the architecture. QEMU's dumps may have none, or that of a CPU in real mode. */
-int paging_form_read(struct ram *ram, const char *vmcoreinfo, struct paging_form *form,
-		     struct error *error)
+int paging_form_read(const char *vmcoreinfo, struct paging_form *form, struct error *error)
 {
 	uint64_t page_size = vmcoreinfo_page_size(vmcoreinfo);
 	bool is_complete = page_size && vmcoreinfo_symbol(vmcoreinfo, "_stext");
 	uint64_t image_offset;
 
-	*form = (struct paging_form){ .is_64bit = true };
+	*form = (struct paging_form){};
 	if (is_complete)
 		form->page_bits = (unsigned int)__builtin_ctzll(page_size);
 
-	if (vmcoreinfo_symbol(vmcoreinfo, "init_top_pgt")) {
+	if (vmcoreinfo_symbol(vmcoreinfo, "init_top_pgt"))
 		is_complete = is_complete && read_x86_64(vmcoreinfo, form);
-	} else if (vmcoreinfo_number(vmcoreinfo, "kimage_voffset", &image_offset)) {
+	else if (vmcoreinfo_number(vmcoreinfo, "kimage_voffset", &image_offset))
 		is_complete = is_complete && read_arm64(vmcoreinfo, image_offset, form);
-	} else if (is_complete && ram->ops->set_kernel) {
-		form->is_64bit = ram->is_64bit;
-		form->big_endian = ram->big_endian;
-		return ram->ops->set_kernel(ram, vmcoreinfo, error);
-	} else if (is_complete) {
-		return fail(
-			error, ENOTSUP,
-			"a live guest is read only if its kernel is for x86-64 or arm64, and this "
-			"%s guest's is not; try a dump with --vmcore",
-			ram->architecture);
-	}
+	else if (is_complete)
+		return ram_refuse_architecture("a kernel for another architecture", error);
 	return is_complete ? 0 : fail(error, EINVAL, "its VMCOREINFO is damaged");
 }

@@ -180,9 +180,6 @@ static int read_run(struct paging *paging, uint64_t address, uint8_t *to, size_t
 
 int paging_read(struct paging *paging, uint64_t address, void *to, size_t size, struct error *error)
 {
-	if (!paging->form.machine)
-		return paging->ram->ops->read_virtual(paging->ram, address, to, size, error);
-
 	for (size_t done = 0, length; done < size; done += length) {
 		length = size - done;
 
@@ -235,7 +232,7 @@ int paging_read_number(struct paging *paging, uint64_t address, size_t size, uin
 		       struct error *error)
 {
 	uint8_t bytes[sizeof(uint64_t)] = {};
-	struct cursor cursor = cursor_over(bytes, sizeof(bytes), paging->form.big_endian);
+	struct cursor cursor = cursor_over(bytes, sizeof(bytes), false);
 	int err = paging_read(paging, address, bytes, MIN(size, sizeof(bytes)), error);
 
 	*value = size == sizeof(uint64_t) ? cursor_u64(&cursor) : cursor_u32(&cursor);

@@ -7,9 +7,7 @@
 
 /* What VMCOREINFO says about the page tables. */
 struct paging_form {
-	uint16_t machine; /* EM_X86_64 or EM_AARCH64; for any other, libkdumpfile translates */
-	bool is_64bit;
-	bool big_endian;
+	uint16_t machine; /* EM_X86_64 or EM_AARCH64 */
 	bool wide_entries; /* arm64: they hold 52 bits of address */
 	unsigned int page_bits;
 	unsigned int address_bits;
@@ -19,8 +17,7 @@ struct paging_form {
 };
 
 /* Returns -EINVAL if the text lacks something, and -ENOTSUP for an unknown architecture. */
-int paging_form_read(struct ram *ram, const char *vmcoreinfo, struct paging_form *form,
-		     struct error *error);
+int paging_form_read(const char *vmcoreinfo, struct paging_form *form, struct error *error);
 
 /* It keeps the pages that it has read, so take a new one to see a live guest's changes. */
 struct paging;
@@ -46,8 +43,3 @@ int paging_read_string(struct paging *paging, uint64_t address, char *to, size_t
 /* A number of 4 or 8 bytes. */
 int paging_read_number(struct paging *paging, uint64_t address, size_t size, uint64_t *value,
 		       struct error *error);
-
-static inline size_t paging_word_size(const struct paging_form *form)
-{
-	return form->is_64bit ? sizeof(uint64_t) : sizeof(uint32_t);
-}

@@ -213,13 +213,11 @@ static int describe_guest(struct guest *guest, struct error *error)
 
 	if (err)
 		return err;
-	snprintf(ram->architecture, sizeof(ram->architecture), "%s", qmp_string(target, "arch"));
-	if (!streq(ram->architecture, "x86_64") && !streq(ram->architecture, "aarch64"))
-		return fail(
-			error, ENOTSUP,
-			"a live guest must be x86_64 or aarch64, and this one is %s; try a dump "
-			"with --vmcore",
-			ram->architecture);
+
+	const char *architecture = qmp_string(target, "arch");
+
+	if (!streq(architecture, "x86_64") && !streq(architecture, "aarch64"))
+		return ram_refuse_architecture(architecture, error);
 	err = qmp_execute_human(guest->qmp, "info mtree -f", &tree, error);
 	return err ?: monitor_parse_ranges(json_object_get_string(tree), ram, error);
 }

@@ -14,6 +14,7 @@ void ram_free(struct ram *ram)
 		return;
 	free(ram->ranges.items);
 	free(ram->vmcoreinfo);
+	free(ram->saved_cpus.items);
 	ram->ops->free(ram);
 }
 
@@ -39,6 +40,16 @@ int ram_read(struct ram *ram, uint64_t address, void *to, size_t size, struct er
 		return ram->ops->read(ram, address, to, size, error);
 	return fail(error, EFAULT, "physical address %#" PRIx64 " is not in %s", address,
 		    ram->ops->pause ? "the guest's RAM" : "the dump");
+}
+
+int ram_read_cpus(struct ram *ram, cpu_states *cpus, struct error *error)
+{
+	if (ram->ops->read_cpus)
+		return ram->ops->read_cpus(ram, cpus, error);
+	array_for_each(cpu, &ram->saved_cpus)
+		if (array_push(cpus, *cpu))
+			return -ENOMEM;
+	return 0;
 }
 
 /* Takes a piece off one end of a range. */
@@ -96,6 +107,12 @@ int ram_search(struct ram *ram, const struct ram_visitor *visitor, struct error 
 		zones.count = kept;
 	}
 	return 0;
+}
+
+int ram_refuse_architecture(const char *name, struct error *error)
+{
+	return fail(error, ENOTSUP, "only the memory of x86-64 and arm64 is read, and this is %s",
+		    name);
 }
 
 int ram_add_range(struct ram *ram, struct ram_range range, struct error *error)

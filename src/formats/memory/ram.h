@@ -11,6 +11,10 @@
 #define VMCOREINFO_START "OSRELEASE="
 #define RAM_PIECE_SIZE ((size_t)4 << 20)
 
+#define INCOMPLETE_DUMP                                                                      \
+	"the dump is incomplete, cut off by a full disk, a broken copy or makedumpfile -L; " \
+	"save or copy it again in full"
+
 struct ram_range {
 	uint64_t start;
 	uint64_t end;
@@ -39,29 +43,23 @@ struct ram_ops {
 	/* @piece is part of one range, and at most RAM_PIECE_SIZE long. */
 	int (*search)(struct ram *ram, struct ram_range piece, const struct ram_visitor *visitor,
 		      struct error *error);
-	int (*read_cpus)(struct ram *ram, cpu_states *cpus, struct error *error);
 	void (*free)(struct ram *ram);
 
 	/* Only for a live guest. resume() follows every pause(), even one that failed. */
+	int (*read_cpus)(struct ram *ram, cpu_states *cpus, struct error *error);
 	int (*pause)(struct ram *ram, struct error *error);
 	int (*resume)(struct ram *ram, struct error *error);
-
-	/* Only for a dump: libkdumpfile's own translation, for the other architectures. */
-	int (*set_kernel)(struct ram *ram, const char *vmcoreinfo, struct error *error);
-	int (*read_virtual)(struct ram *ram, uint64_t address, void *to, size_t size,
-			    struct error *error);
 };
 
 /* Messages about a struct ram do not name its file. The caller adds that. */
 struct ram {
 	const struct ram_ops *ops;
 	ARRAY(struct ram_range) ranges; /* all that may be read; sorted, and never overlapping */
-	char *vmcoreinfo; /* from a note of the dump, or NULL */
-	char architecture[32]; /* as the input names it */
-	uint16_t machine; /* EM_*; 0 if unknown */
-	bool is_64bit;
-	bool big_endian;
-	bool is_cut_off;
+
+	/* Only for a dump. */
+	char *vmcoreinfo; /* from its note, or NULL */
+	cpu_states saved_cpus;
+	bool is_incomplete;
 };
 
 int ram_open_dump(const char *path, struct ram **ret, struct error *error);
@@ -74,10 +72,16 @@ DEFINE_AUTO(struct ram *, ram_free)
 
 int ram_read(struct ram *ram, uint64_t address, void *to, size_t size, struct error *error);
 
+/* Fills an empty array. */
+int ram_read_cpus(struct ram *ram, cpu_states *cpus, struct error *error);
+
 /* Looks for VMCOREINFO. Returns what the visitor ended the search with, or 0, or an error. */
 int ram_search(struct ram *ram, const struct ram_visitor *visitor, struct error *error);
 
-/* For the two kinds of ram. Add the ranges in any order, and then sort them. */
+/* The rest is for the kinds of ram. This returns -ENOTSUP. */
+int ram_refuse_architecture(const char *name, struct error *error);
+
+/* Add the ranges in any order, and then sort them. */
 int ram_add_range(struct ram *ram, struct ram_range range, struct error *error);
 void ram_sort_ranges(struct ram *ram);
 

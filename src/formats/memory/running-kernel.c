@@ -51,10 +51,6 @@ static int check_intact(struct ram *ram, const struct running_kernel *kernel, st
 	int err = paging_new(ram, &kernel->form, &paging);
 
 	err = err ?: paging_read(paging, address, names, sizeof(names), error);
-	if (err == -EFAULT && !kernel->form.machine)
-		return fail(error, ENOTSUP,
-			    "libkdumpfile cannot read the page tables of this %s kernel: %s",
-			    ram->architecture, error->message);
 	if (!err && !memmem(names, sizeof(names), release, strlen(release) + 1))
 		err = fail(error, EFAULT, "init_uts_ns has another release");
 	if (err == -EFAULT)
@@ -114,7 +110,7 @@ static int ask_cpus(struct ram *ram, const struct running_kernel *kernel, struct
 
 	while (samples-- && verdict != RUNS) {
 		SCOPED(array_release) cpu_states cpus = {};
-		int err = ram->ops->read_cpus(ram, &cpus, error);
+		int err = ram_read_cpus(ram, &cpus, error);
 
 		if (err)
 			return err;
@@ -122,8 +118,8 @@ static int ask_cpus(struct ram *ram, const struct running_kernel *kernel, struct
 		/* The note of a crashed kernel is its own word, and kdump saves no CR3. */
 		if (!kernel->address && !(cpus.count && cpus.items[0].cr3))
 			return RUNS;
-		if (!cpus.count || !kernel->form.machine)
-			return kernel->address ? MAY_RUN : RUNS;
+		if (!cpus.count)
+			return MAY_RUN;
 		for (size_t i = 0; i < cpus.count && verdict != RUNS; i++) {
 			int answer = ask_cpu(ram, &kernel->form, &cpus.items[i], error);
 
@@ -145,7 +141,7 @@ static bool is_same_kernel(const struct running_kernel *a, const struct running_
 static int judge(struct search *search, struct running_kernel *kernel)
 {
 	struct error *error = search->error;
-	int err = paging_form_read(search->ram, kernel->vmcoreinfo, &kernel->form, error);
+	int err = paging_form_read(kernel->vmcoreinfo, &kernel->form, error);
 
 	err = err ?: check_intact(search->ram, kernel, error);
 
@@ -235,7 +231,5 @@ int running_kernel_find(struct ram *ram, struct running_kernel *kernel, struct e
 			error, ENODATA,
 			"no Linux kernel was found: there is no VMCOREINFO, which a kernel with "
 			"CONFIG_VMCORE_INFO or CONFIG_CRASH_CORE writes as it boots");
-
-	/* The library has been told of each copy in turn. */
-	return paging_form_read(ram, kernel->vmcoreinfo, &kernel->form, error);
+	return 0;
 }
