@@ -7,6 +7,7 @@ libinternal_la_SOURCES += \
 	src/layout/arch/arm64.c \
 	src/layout/arch/loongarch.c \
 	src/layout/arch/parisc.c \
+	src/layout/arch/plan.c \
 	src/layout/arch/ppc32.c \
 	src/layout/arch/ppc64.c \
 	src/layout/arch/relocations.c \

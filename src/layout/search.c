@@ -26,8 +26,8 @@ int search_init(struct trait_search *search, const struct loader *loader,
 void search_release(struct trait_search *search)
 {
 	placer_release(&search->placer);
-	layout_release(&search->candidate);
-	layout_release(&search->best);
+	free(search->candidate.sections);
+	free(search->best.sections);
 	free(search->doubts);
 }
 

@@ -24,8 +24,6 @@ included_folders() {
 
 # Files that may still call each other in a circle. This list only shrinks.
 IN_CIRCLES=(
-	layout/{layout,search}
-	layout/arch/{arch,arm,arm64,loongarch,riscv}
 	boot/{apply,boot,claim,compare,election,election-stays,image,image-debug,image-proof,infer}
 	boot/{loaders,module-calls,module-check,module-observe,module-open,module-place,module-time}
 	boot/{registry,survey,symbol-list,symbol-reach,system,timeline}
