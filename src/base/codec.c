@@ -31,11 +31,3 @@ bool codec_needs_more(const uint8_t *start, size_t size)
 			return true;
 	return false;
 }
-
-void codec_skip_padding(struct codec_stream *stream)
-{
-	while (stream->in_left && !*stream->in) {
-		stream->in++;
-		stream->in_left--;
-	}
-}

@@ -30,7 +30,7 @@ struct codec {
 	void (*close)(void *state);
 };
 
-extern const struct codec codec_gzip;
+extern const struct codec codec_gzip; /* takes zlib's own header too */
 extern const struct codec codec_xz;
 extern const struct codec codec_zstd;
 
@@ -39,9 +39,6 @@ const struct codec *codec_of(const uint8_t *start, size_t size);
 
 /* Whether these bytes are too few to tell, being the first part of a magic number. */
 bool codec_needs_more(const uint8_t *start, size_t size);
-
-/* Passes over the zeros that may follow a stream: xz allows them, and tape drives add them. */
-void codec_skip_padding(struct codec_stream *stream);
 
 static inline void codec_advance(struct codec_stream *stream, size_t read, size_t written)
 {

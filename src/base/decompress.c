@@ -2,11 +2,10 @@
 #include "base/decompress.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 
 #include "base/cleanup.h"
-#include "base/codec.h"
+#include "base/unpacker.h"
 
 /*
  * Output beyond both of these is only counted, and unpacked again if it stays within the limit.
@@ -27,23 +26,6 @@
 
 #define HUGE_PAGE ((size_t)2 << 20)
 
-struct unpacking {
-	const struct codec *codec;
-	void *state;
-	const char *path;
-	size_t limit;
-	struct bytes output;
-	size_t capacity;
-	uint64_t allowance; /* how much output to keep */
-	bool hinted; /* the input states its size, so all of the output will be written */
-	bool counting; /* it passed @allowance, so only @output.size is of use */
-};
-
-static void unpacking_release(struct unpacking *job)
-{
-	bytes_release(&job->output);
-}
-
 const char *compression_of(const struct bytes *bytes)
 {
 	const struct codec *codec = codec_of(bytes->data, bytes->size);
@@ -51,24 +33,29 @@ const char *compression_of(const struct bytes *bytes)
 	return codec ? codec->name : NULL;
 }
 
-static int refuse_size(const struct unpacking *job, struct error *error)
+static int check_size(const struct packed *packed, uint64_t size, size_t consumed,
+		      struct error *error)
 {
-	return fail(error, EFBIG, "%s: unpacks to more than the limit of %zu MiB", job->path,
-		    job->limit >> 20);
+	if (size > packed->limit)
+		return fail(error, EFBIG, "%s: unpacks to more than the limit of %zu MiB",
+			    packed->path, packed->limit >> 20);
+	if (size > BOMB_SIZE && size / BOMB_RATIO > consumed)
+		return fail(error, EFBIG, "%s: unpacks to more than the limit of %d times its size",
+			    packed->path, BOMB_RATIO);
+	return 0;
 }
 
-/* A byte beyond the limit is allowed for, to tell output that fits exactly from too much. */
-static int resize(struct unpacking *job, uint64_t wanted, struct error *error)
+/* A byte more is allowed for, to tell output that fits exactly from too much. */
+static int resize(const struct packed *packed, struct bytes *output, size_t capacity,
+		  struct error *error)
 {
-	size_t capacity = (size_t)MIN(wanted, job->limit) + 1;
-	uint8_t *data = realloc(job->output.data, capacity);
+	uint8_t *data = realloc(output->data, capacity + 1);
 
-	if (!data && wanted <= MODEST_SIZE)
+	if (!data && capacity <= MODEST_SIZE)
 		return -ENOMEM;
 	if (!data)
-		return fail(error, EFBIG, "%s: not enough memory to unpack it", job->path);
-	job->output.data = data;
-	job->capacity = capacity;
+		return fail(error, ENOBUFS, "%s: not enough memory to unpack it", packed->path);
+	output->data = data;
 	return 0;
 }
 
@@ -85,110 +72,80 @@ static void fetch_pages(uint8_t *data, size_t size)
 #endif
 }
 
-static int make_room(struct unpacking *job, struct error *error)
+/* If @output->size comes out above @allowance, the output was only counted. */
+static int unpack(const struct packed *packed, size_t capacity, size_t allowance,
+		  struct bytes *output, struct error *error)
 {
-	job->counting = job->capacity > job->allowance;
-	if (job->counting)
-		return 0;
-	return resize(job, MIN(2 * (uint64_t)job->capacity, job->allowance), error);
-}
+	/* As in the kernel: a module may be signed after it was compressed. */
+	SCOPED(unpacker_release)
+	struct unpacker unpacker = {
+		.name = packed->path,
+		.stream = { .in = packed->data, .in_left = packed->size },
+		.codec = packed->codec,
+		.ignores_trailer = true,
+	};
+	int err = resize(packed, output, capacity, error);
 
-static bool is_bomb(size_t unpacked, size_t packed)
-{
-	return unpacked > BOMB_SIZE && unpacked / BOMB_RATIO > packed;
-}
+	if (!err && packed->stated_size)
+		fetch_pages(output->data, capacity);
+	output->size = 0;
 
-/* Anything else is ignored, as by the kernel: a module may be signed after it was compressed. */
-static bool finds_another_stream(const struct unpacking *job, struct codec_stream *stream)
-{
-	codec_skip_padding(stream);
-	return codec_of(stream->in, stream->in_left) == job->codec;
-}
+	while (!err) {
+		bool counting = output->size > allowance;
+		uint8_t *to = output->data + (counting ? 0 : output->size);
+		size_t room = counting ? MIN(COUNTING_ROOM, capacity) : capacity + 1 - output->size;
+		ssize_t got = unpacker_read(&unpacker, to, room, error);
 
-static int run_codec(struct unpacking *job, const struct bytes *input, struct error *error)
-{
-	struct codec_stream stream = { .in = input->data, .in_left = input->size };
-
-	for (;;) {
-		size_t in_before = stream.in_left;
-		size_t out_before = job->output.size;
-		size_t room = job->counting ? COUNTING_ROOM : job->capacity - out_before;
-
-		stream.out = job->output.data + (job->counting ? 0 : out_before);
-		stream.out_left = room;
-
-		enum codec_result result = job->codec->step(job->state, &stream);
-
-		job->output.size += room - stream.out_left;
-		if (result == CODEC_NO_MEMORY)
-			return -ENOMEM;
-		if (result == CODEC_DAMAGED)
-			return fail(error, EBADMSG, "%s: damaged %s data: %s", job->path,
-				    job->codec->name, stream.fault);
-		if (job->output.size > job->limit)
-			return refuse_size(job, error);
-		if (is_bomb(job->output.size, input->size - stream.in_left))
-			return fail(error, EFBIG,
-				    "%s: unpacks to more than the limit of %d times its size",
-				    job->path, BOMB_RATIO);
-		if (result == CODEC_DONE && !finds_another_stream(job, &stream))
-			return 0;
-		if (stream.in_left == in_before && job->output.size == out_before)
-			return fail(error, EBADMSG, "%s: truncated %s data", job->path,
-				    job->codec->name);
-
-		int err = stream.out_left ? 0 : make_room(job, error);
-
-		if (err)
-			return err;
+		if (got <= 0)
+			return got == -ENODATA ? -EBADMSG : (int)got;
+		output->size += (size_t)got;
+		err = check_size(packed, output->size, packed->size - unpacker.stream.in_left,
+				 error);
+		if (!err && output->size > capacity && capacity < allowance) {
+			capacity = MIN(2 * output->size, allowance);
+			err = resize(packed, output, capacity, error);
+		}
 	}
+	return err;
 }
 
-static int unpack(struct unpacking *job, const struct bytes *input, uint64_t expected_size,
-		  struct error *error)
+int decompress_packed(const struct packed *packed, struct bytes *ret, struct error *error)
 {
-	int err = resize(job, MIN(expected_size, job->allowance), error);
+	SCOPED(bytes_release) struct bytes output = {};
+	uint64_t modest = MAX(MODEST_SIZE, MODEST_RATIO * (uint64_t)packed->size);
+	uint64_t expected = packed->stated_size ?: USUAL_RATIO * (uint64_t)packed->size;
+	size_t allowance = (size_t)MIN(modest, packed->limit);
+	int err = check_size(packed, packed->stated_size, SIZE_MAX, error);
 
-	if (err)
-		return err;
-	if (job->hinted)
-		fetch_pages(job->output.data, job->capacity);
-	job->state = job->codec->open();
-	if (!job->state)
-		return -ENOMEM;
-
-	job->output.size = 0;
-	job->counting = false;
-	err = run_codec(job, input, error);
-	job->codec->close(TAKE(job->state));
+	err = err ?: unpack(packed, (size_t)MIN(expected, allowance), allowance, &output, error);
+	if (!err && output.size > allowance)
+		err = unpack(packed, output.size, packed->limit, &output, error);
+	if (!err)
+		*ret = (struct bytes){ .data = TAKE(output.data), .size = output.size };
 	return err;
 }
 
 int decompress(struct bytes *bytes, size_t limit, const char *path, struct error *error)
 {
-	SCOPED(unpacking_release) struct unpacking job = { .path = path, .limit = limit };
+	const struct codec *codec = codec_of(bytes->data, bytes->size);
+	struct bytes output;
 
-	job.codec = codec_of(bytes->data, bytes->size);
-	if (!job.codec)
+	if (!codec)
 		return 0;
 
-	uint64_t hint = job.codec->size_hint ? job.codec->size_hint(bytes->data, bytes->size) : 0;
+	const struct packed packed = {
+		.path = path,
+		.codec = codec,
+		.data = bytes->data,
+		.size = bytes->size,
+		.stated_size = codec->size_hint ? codec->size_hint(bytes->data, bytes->size) : 0,
+		.limit = limit,
+	};
+	int err = decompress_packed(&packed, &output, error);
 
-	if (hint > limit)
-		return refuse_size(&job, error);
-	job.hinted = hint;
-	job.allowance = MAX(MODEST_SIZE, MODEST_RATIO * (uint64_t)bytes->size);
-
-	int err = unpack(&job, bytes, hint ?: USUAL_RATIO * (uint64_t)bytes->size, error);
-
-	if (!err && job.counting) {
-		job.allowance = limit;
-		err = unpack(&job, bytes, job.output.size, error);
-	}
 	if (err)
 		return err;
-
 	bytes_release(bytes);
-	*bytes = (struct bytes){ .data = TAKE(job.output.data), .size = job.output.size };
+	*bytes = output;
 	return 0;
 }

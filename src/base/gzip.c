@@ -7,13 +7,13 @@
 #include "base/codec.h"
 #include "base/macros.h"
 
-#define EXPECT_GZIP_HEADER 16
+#define GZIP_OR_ZLIB_HEADER 32
 
 static void *gzip_open(void)
 {
 	z_stream *z = calloc(1, sizeof(*z));
 
-	if (z && inflateInit2(z, MAX_WBITS + EXPECT_GZIP_HEADER) != Z_OK) {
+	if (z && inflateInit2(z, MAX_WBITS + GZIP_OR_ZLIB_HEADER) != Z_OK) {
 		free(z);
 		return NULL;
 	}

@@ -1,67 +1,30 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "base/unpacker.h"
 
+#include <stdlib.h>
 #include <string.h>
-
-#include "base/cleanup.h"
-#include "base/codec.h"
 
 #define INPUT_SIZE ((size_t)64 << 10)
 
-struct progress {
-	enum {
-		AT_START,
-		IN_PLAIN_DATA,
-		IN_STREAM,
-		AFTER_STREAM,
-	} place;
-	const struct codec *codec;
-	void *decoder;
-	struct codec_stream stream; /* its input is what is left of the unpacker's */
-	bool source_ended;
-};
-
-struct unpacker {
-	unpacker_source *source;
-	void *data;
-	const char *name;
-	struct progress now;
-	uint8_t input[INPUT_SIZE];
-};
-
-int unpacker_new(unpacker_source *source, void *data, const char *name, struct unpacker **ret)
+void unpacker_release(struct unpacker *unpacker)
 {
-	struct unpacker *unpacker = malloc(sizeof(*unpacker));
-
-	if (!unpacker)
-		return -ENOMEM;
-	unpacker->source = source;
-	unpacker->data = data;
-	unpacker->name = name;
-	unpacker->now = (struct progress){};
-	*ret = unpacker;
-	return 0;
+	if (unpacker->decoder)
+		unpacker->codec->close(unpacker->decoder);
+	free(unpacker->input);
 }
 
-void unpacker_restart(struct unpacker *unpacker)
+static bool can_fetch(const struct unpacker *unpacker)
 {
-	if (unpacker->now.decoder)
-		unpacker->now.codec->close(unpacker->now.decoder);
-	unpacker->now = (struct progress){};
-}
-
-void unpacker_free(struct unpacker *unpacker)
-{
-	if (unpacker)
-		unpacker_restart(unpacker);
-	free(unpacker);
+	return unpacker->source && !unpacker->source_ended;
 }
 
 /* Appends to the input that is left, which is a few bytes at most. */
 static int fetch(struct unpacker *unpacker, struct error *error)
 {
-	struct codec_stream *stream = &unpacker->now.stream;
+	struct codec_stream *stream = &unpacker->stream;
 
+	if (!unpacker->input && !(unpacker->input = malloc(INPUT_SIZE)))
+		return -ENOMEM;
 	if (stream->in_left)
 		memmove(unpacker->input, stream->in, stream->in_left);
 	stream->in = unpacker->input;
@@ -72,19 +35,23 @@ static int fetch(struct unpacker *unpacker, struct error *error)
 	if (size < 0)
 		return (int)size;
 	stream->in_left += (size_t)size;
-	unpacker->now.source_ended = !size;
+	unpacker->source_ended = !size;
 	return 0;
 }
 
 /* Reads until it shows whether a compressed stream begins here. */
 static int fetch_magic(struct unpacker *unpacker, struct error *error)
 {
-	struct progress *now = &unpacker->now;
+	struct codec_stream *stream = &unpacker->stream;
 
 	for (;;) {
-		if (now->place == AFTER_STREAM)
-			codec_skip_padding(&now->stream);
-		if (now->source_ended || !codec_needs_more(now->stream.in, now->stream.in_left))
+		/* xz allows zeros after a stream, and tape drives add them. */
+		while (unpacker->place == UNPACKER_AFTER_STREAM && stream->in_left &&
+		       !*stream->in) {
+			stream->in++;
+			stream->in_left--;
+		}
+		if (!can_fetch(unpacker) || !codec_needs_more(stream->in, stream->in_left))
 			return 0;
 
 		int err = fetch(unpacker, error);
@@ -96,42 +63,42 @@ static int fetch_magic(struct unpacker *unpacker, struct error *error)
 
 static int begin(struct unpacker *unpacker, struct error *error)
 {
-	struct progress *now = &unpacker->now;
 	int err = fetch_magic(unpacker, error);
 
 	if (err)
 		return err;
-	now->codec = codec_of(now->stream.in, now->stream.in_left);
-	if (now->codec && !(now->decoder = now->codec->open()))
+	if (!unpacker->codec)
+		unpacker->codec = codec_of(unpacker->stream.in, unpacker->stream.in_left);
+	if (unpacker->codec && !(unpacker->decoder = unpacker->codec->open()))
 		return -ENOMEM;
-	now->place = now->codec ? IN_STREAM : IN_PLAIN_DATA;
+	unpacker->place = unpacker->codec ? UNPACKER_IN_STREAM : UNPACKER_IN_PLAIN_DATA;
 	return 0;
 }
 
-/* Returns 1 if another stream follows, or 0 at the end. Other data would be lost, so it fails. */
+/* Returns 1 if another stream follows, or 0 at the end. */
 static int begin_next_stream(struct unpacker *unpacker, struct error *error)
 {
-	struct progress *now = &unpacker->now;
 	int err = fetch_magic(unpacker, error);
 
-	if (err || !now->stream.in_left)
+	if (err || !unpacker->stream.in_left)
 		return err;
-	if (codec_of(now->stream.in, now->stream.in_left) != now->codec)
-		return fail(error, EBADMSG, "%s: other data follows the end of the %s data",
-			    unpacker->name, now->codec->name);
-	now->place = IN_STREAM;
-	return 1;
+	if (codec_of(unpacker->stream.in, unpacker->stream.in_left) == unpacker->codec) {
+		unpacker->place = UNPACKER_IN_STREAM;
+		return 1;
+	}
+	if (unpacker->ignores_trailer)
+		return 0;
+	return fail(error, EBADMSG, "%s: other data follows the end of the %s data", unpacker->name,
+		    unpacker->codec->name);
 }
 
 static ssize_t read_plain(struct unpacker *unpacker, void *to, size_t room, struct error *error)
 {
-	struct codec_stream *stream = &unpacker->now.stream;
+	struct codec_stream *stream = &unpacker->stream;
 	size_t size = MIN(room, stream->in_left);
 
-	if (!size && unpacker->now.source_ended)
-		return 0;
 	if (!size)
-		return unpacker->source(unpacker->data, to, room, error);
+		return can_fetch(unpacker) ? unpacker->source(unpacker->data, to, room, error) : 0;
 	memcpy(to, stream->in, size);
 	stream->in += size;
 	stream->in_left -= size;
@@ -141,40 +108,40 @@ static ssize_t read_plain(struct unpacker *unpacker, void *to, size_t room, stru
 /* Returns the number of bytes stored, which is 0 after any other step forward. */
 static ssize_t unpack_some(struct unpacker *unpacker, void *to, size_t room, struct error *error)
 {
-	struct progress *now = &unpacker->now;
-	struct codec_stream *stream = &now->stream;
+	struct codec_stream *stream = &unpacker->stream;
+	const struct codec *codec = unpacker->codec;
+	size_t in_before = stream->in_left;
 
 	if (stream->fault)
-		return fail(error, EBADMSG, "%s: damaged %s data: %s", unpacker->name,
-			    now->codec->name, stream->fault);
+		return fail(error, EBADMSG, "%s: damaged %s data: %s", unpacker->name, codec->name,
+			    stream->fault);
 
 	stream->out = to;
 	stream->out_left = room;
 
-	enum codec_result result = now->codec->step(now->decoder, stream);
+	enum codec_result result = codec->step(unpacker->decoder, stream);
 
 	if (result == CODEC_NO_MEMORY)
 		return -ENOMEM;
 	if (result == CODEC_DONE)
-		now->place = AFTER_STREAM;
-	if (result != CODEC_MORE || stream->out_left < room || stream->in_left)
+		unpacker->place = UNPACKER_AFTER_STREAM;
+	if (result != CODEC_MORE || stream->out_left < room || stream->in_left < in_before)
 		return (ssize_t)(room - stream->out_left);
-	if (now->source_ended)
-		return fail(error, ENODATA, "%s: truncated %s data", unpacker->name,
-			    now->codec->name);
+	if (stream->in_left || !can_fetch(unpacker))
+		return fail(error, ENODATA, "%s: truncated %s data", unpacker->name, codec->name);
 	return fetch(unpacker, error);
 }
 
 ssize_t unpacker_read(struct unpacker *unpacker, void *to, size_t room, struct error *error)
 {
-	struct progress *now = &unpacker->now;
-	ssize_t size = now->place == AT_START ? begin(unpacker, error) : 0;
+	ssize_t size = unpacker->place == UNPACKER_AT_START ? begin(unpacker, error) : 0;
 
-	if (now->place == IN_PLAIN_DATA)
+	if (unpacker->place == UNPACKER_IN_PLAIN_DATA)
 		return read_plain(unpacker, to, room, error);
 
 	while (!size) {
-		int more = now->place == AFTER_STREAM ? begin_next_stream(unpacker, error) : 1;
+		bool between = unpacker->place == UNPACKER_AFTER_STREAM;
+		int more = between ? begin_next_stream(unpacker, error) : 1;
 
 		if (more <= 0)
 			return more;

@@ -1,23 +1,35 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/*
- * Reads a file or pipe piece by piece, and unpacks it on the way if it is compressed with gzip, xz
- * or zstd. decompress.h does the same for a file that is in memory as a whole.
+/* Reads data piece by piece, and unpacks it on the way if it is compressed with gzip, xz or zstd.
  */
 #pragma once
 
-#include <stdbool.h>
 #include <sys/types.h>
 
+#include "base/codec.h"
 #include "base/error.h"
 
-struct unpacker;
+/* The caller sets the first group of fields, and zeroes the rest. */
+struct unpacker {
+	const char *name; /* for messages */
+	/* Like read(), but describes a failure and returns its code. NULL if @stream has all. */
+	ssize_t (*source)(void *data, void *to, size_t room, struct error *error);
+	void *data;
+	struct codec_stream stream; /* the input that is yet to be used */
+	const struct codec *codec; /* if NULL, the first bytes tell */
+	bool ignores_trailer; /* other data after the compressed data is no fault */
 
-/* Like read(), but a failure is a negative errno code, and is described. */
-typedef ssize_t unpacker_source(void *data, void *to, size_t room, struct error *error);
+	enum {
+		UNPACKER_AT_START,
+		UNPACKER_IN_PLAIN_DATA,
+		UNPACKER_IN_STREAM,
+		UNPACKER_AFTER_STREAM,
+	} place;
+	void *decoder;
+	uint8_t *input;
+	bool source_ended;
+};
 
-/* Reads nothing yet. @name is for messages, and must outlive the unpacker. 0 or -ENOMEM. */
-int unpacker_new(unpacker_source *source, void *data, const char *name, struct unpacker **ret);
-void unpacker_free(struct unpacker *unpacker);
+void unpacker_release(struct unpacker *unpacker);
 
 /*
  * Returns the number of bytes stored, or 0 at the end. It waits for the source only if it has
@@ -25,6 +37,3 @@ void unpacker_free(struct unpacker *unpacker);
  * damaged, once all that came before the fault has been read.
  */
 ssize_t unpacker_read(struct unpacker *unpacker, void *to, size_t room, struct error *error);
-
-/* Forgets all that was read, for a source that has gone back to its start. */
-void unpacker_restart(struct unpacker *unpacker);

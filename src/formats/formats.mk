@@ -53,8 +53,6 @@ libinternal_la_SOURCES += \
 	src/formats/perf/metadata.h \
 	src/formats/perf/parts.c \
 	src/formats/perf/parts.h \
-	src/formats/perf/perf-bytes.c \
-	src/formats/perf/perf-bytes.h \
 	src/formats/perf/perf-file.c \
 	src/formats/perf/perf-file.h \
 	src/formats/perf/perf-limits.h \

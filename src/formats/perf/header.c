@@ -27,7 +27,7 @@ static void unload(struct loaded_section *loaded)
 	free(loaded->data);
 }
 
-static int load(const struct stream *stream, struct section section, struct loaded_section *loaded,
+static int load(struct stream *stream, struct section section, struct loaded_section *loaded,
 		struct error *error)
 {
 	int err = perf_file_copy(&stream->file, section.offset, section.size, &loaded->data, error);
@@ -45,7 +45,7 @@ static int fail_damaged(const struct stream *stream, const char *part, struct er
 }
 
 /* An entry is a perf_event_attr, and then the section that lists its IDs. */
-static int read_event(const struct stream *stream, struct cursor entry, struct metadata *metadata,
+static int read_event(struct stream *stream, struct cursor entry, struct metadata *metadata,
 		      struct error *error)
 {
 	SCOPED(unload) struct loaded_section ids = {};
@@ -63,7 +63,7 @@ static int read_event(const struct stream *stream, struct cursor entry, struct m
 	return metadata_add_event(metadata, attr, ids.cursor, error);
 }
 
-static int read_events(const struct stream *stream, struct section section, uint64_t entry_size,
+static int read_events(struct stream *stream, struct section section, uint64_t entry_size,
 		       struct metadata *metadata, struct error *error)
 {
 	SCOPED(unload) struct loaded_section table = {};
@@ -98,7 +98,7 @@ static uint64_t take_features(struct cursor *header)
 }
 
 /* At @offset there is a section for each bit that is set. One that is missing lies nowhere. */
-static int read_feature_table(const struct stream *stream, uint64_t features, uint64_t offset,
+static int read_feature_table(struct stream *stream, uint64_t features, uint64_t offset,
 			      struct section *table, struct error *error)
 {
 	int err = 0;
@@ -117,7 +117,7 @@ static int read_feature_table(const struct stream *stream, uint64_t features, ui
 	return err;
 }
 
-static int read_feature(const struct stream *stream, unsigned int feature, struct section section,
+static int read_feature(struct stream *stream, unsigned int feature, struct section section,
 			struct metadata *metadata, struct error *error)
 {
 	SCOPED(unload) struct loaded_section content = {};

@@ -1,12 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The bytes of one file or pipe, read through a small buffer. */
+/*
+ * The bytes of one file or pipe, unpacked if it is compressed, and read through a small buffer. A
+ * file that is overwritten or cut short while it is read ends there: none of its new contents come
+ * out.
+ */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include <sys/stat.h>
 
-#include "formats/perf/perf-bytes.h"
+#include "base/unpacker.h"
+
+#define PERF_SIZE_UNKNOWN UINT64_MAX
 
 /* Holds the largest record twice over, and still fits in a CPU's cache. */
 #define WINDOW_SIZE ((size_t)128 << 10)
@@ -30,11 +34,22 @@ struct perf_file {
 	char *name; /* for messages */
 	int fd;
 	bool seekable;
-	uint64_t size; /* if seekable; of a compressed file, see perf_file_measure() */
+	bool is_plain; /* seekable, and not compressed */
+	bool changed;
+	bool cut_off; /* in the middle of its compressed data */
+	uint64_t size; /* unpacked; unless it is plain, PERF_SIZE_UNKNOWN until its end is met */
 	uint64_t offset; /* of the byte after the window's last */
 	uint64_t limit; /* reading stops at this offset */
 	struct window window;
-	struct perf_bytes *bytes;
+
+	/* The file as it was opened. */
+	struct stat status;
+	uint8_t tail[64];
+
+	struct unpacker unpacker; /* unless it is plain */
+	uint64_t fetched; /* how much the unpacker has taken, and how much it has given */
+	uint64_t unpacked;
+	unsigned int restarts;
 };
 
 /*
@@ -43,6 +58,9 @@ struct perf_file {
  */
 int perf_file_open(struct perf_file *file, const char *path, const char *name, struct error *error);
 void perf_file_close(struct perf_file *file);
+
+/* Whether @later is the file that @file opened, and it has at most grown in between. */
+bool perf_file_is_same(const struct perf_file *file, const struct perf_file *later);
 
 /* Reads until the window holds @wanted bytes, or all that is left. */
 int perf_file_fill(struct perf_file *file, size_t wanted, struct error *error);
@@ -54,7 +72,7 @@ int perf_file_skip(struct perf_file *file, uint64_t size, struct error *error);
 void perf_file_select(struct perf_file *file, uint64_t offset, uint64_t limit);
 
 /* Copies a range for the caller to free. -EBADMSG, undescribed, if the file does not hold it. */
-int perf_file_copy(const struct perf_file *file, uint64_t offset, uint64_t size, uint8_t **ret,
+int perf_file_copy(struct perf_file *file, uint64_t offset, uint64_t size, uint8_t **ret,
 		   struct error *error);
 
 /* The size of a compressed file is unknown at first. This sets it, if it is less than @up_to. */

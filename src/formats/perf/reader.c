@@ -72,8 +72,8 @@ int perf_reopen(const struct perf_reader *old, const struct perf_source *source,
 	bool same = reader->parts.count == old->parts.count;
 
 	for (size_t i = 0; same && i < old->parts.count; i++)
-		same = perf_bytes_are_same(old->parts.items[i].stream.file.bytes,
-					   reader->parts.items[i].stream.file.bytes);
+		same = perf_file_is_same(&old->parts.items[i].stream.file,
+					 &reader->parts.items[i].stream.file);
 	if (!same)
 		return fail(error, ESTALE, "%s: the file changed while it was read; try again",
 			    old->metadata.name);
@@ -277,8 +277,8 @@ double perf_progress(const struct perf_reader *reader)
 		const struct perf_file *file = &part->stream.file;
 
 		if (file->size == PERF_SIZE_UNKNOWN) {
-			done += (double)file->bytes->fetched;
-			total += (double)file->bytes->status.st_size;
+			done += (double)file->fetched;
+			total += (double)file->status.st_size;
 		} else {
 			done += (double)MIN(perf_file_position(file), file->size);
 			total += (double)MIN(file->limit, file->size);

@@ -147,7 +147,7 @@ static int copy_part(struct rewriter *rewriter, struct part *part)
 	}
 	if (err)
 		return err;
-	if (part->stream.file.bytes->changed)
+	if (part->stream.file.changed)
 		return fail(rewriter->error, ESTALE,
 			    "%s: the file changed while it was read; try again",
 			    part->stream.file.name);

@@ -107,7 +107,7 @@ static int end_of_file(struct stream *stream, struct raw_record *partial)
 	}
 	if (left || window_length(&stream->unpacked))
 		return end(stream, file->offset == file->limit ? STREAM_DAMAGED : STREAM_CUT_OFF);
-	if (file->offset < file->limit && (file->limit != UINT64_MAX || file->bytes->cut_off))
+	if (file->offset < file->limit && (file->limit != UINT64_MAX || file->cut_off))
 		return end(stream, STREAM_CUT_OFF);
 	return end(stream, STREAM_COMPLETE);
 }
@@ -183,7 +183,7 @@ void stream_report(const struct stream *stream, const struct log *log)
 {
 	const char *name = stream->file.name;
 
-	if (stream->file.bytes->changed)
+	if (stream->file.changed)
 		log_warning(log,
 			    "%s: the file changed while it was read; using the part read before",
 			    name);

@@ -20,7 +20,7 @@ struct line_reader {
 	void (*flush)(void *data);
 	void *flush_data;
 
-	struct unpacker *unpacker;
+	struct unpacker unpacker;
 	bool encoding_known;
 	struct utf16_decoder *utf16; /* NULL for any other encoding */
 	bool at_end;
@@ -50,9 +50,9 @@ int line_reader_new(int fd, const char *name, struct line_reader **ret)
 {
 	AUTO(line_reader_free) struct line_reader *reader = calloc(1, sizeof(*reader));
 
-	if (!reader || !array_reserve(&reader->text, BLOCK_SIZE) ||
-	    unpacker_new(read_file, reader, name, &reader->unpacker))
+	if (!reader || !array_reserve(&reader->text, BLOCK_SIZE))
 		return -ENOMEM;
+	reader->unpacker = (struct unpacker){ .name = name, .source = read_file, .data = reader };
 	reader->fd = fd;
 	reader->name = name;
 	*ret = TAKE(reader);
@@ -63,7 +63,7 @@ void line_reader_free(struct line_reader *reader)
 {
 	if (!reader)
 		return;
-	unpacker_free(reader->unpacker);
+	unpacker_release(&reader->unpacker);
 	utf16_decoder_free(reader->utf16);
 	free(reader->text.items);
 	free(reader);
@@ -77,7 +77,7 @@ void line_reader_set_flush(struct line_reader *reader, void (*flush)(void *data)
 
 static ssize_t read_some(struct line_reader *reader, void *to, size_t room, struct error *error)
 {
-	ssize_t size = unpacker_read(reader->unpacker, to, room, error);
+	ssize_t size = unpacker_read(&reader->unpacker, to, room, error);
 
 	reader->at_end = size == 0;
 	return size;
