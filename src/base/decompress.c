@@ -93,7 +93,7 @@ static int unpack(const struct packed *packed, size_t capacity, size_t allowance
 	while (!err) {
 		bool counting = output->size > allowance;
 		uint8_t *to = output->data + (counting ? 0 : output->size);
-		size_t room = counting ? MIN(COUNTING_ROOM, capacity) : capacity + 1 - output->size;
+		size_t room = counting ? COUNTING_ROOM : capacity + 1 - output->size;
 		ssize_t got = unpacker_read(&unpacker, to, room, error);
 
 		if (got <= 0)

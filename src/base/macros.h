@@ -22,10 +22,12 @@ static inline uint64_t round_up(uint64_t value, uint64_t multiple)
 	return value % multiple ? add_saturating(value, multiple - value % multiple) : value;
 }
 
+#define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
+
 /* Fibonacci hashing, to a number of @bits bits, which is from 1 to 32. */
 static inline uint32_t hash_number(uint64_t number, unsigned int bits)
 {
-	return (uint32_t)(number * 0x9e3779b97f4a7c15 >> (64 - bits));
+	return (uint32_t)(number * GOLDEN_RATIO >> (64 - bits));
 }
 
 /* Of any architecture, so every module base is a multiple of it. */

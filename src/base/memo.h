@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /*
- * A cache by address. Recordings and traces repeat a few thousand addresses millions of times, so
- * each is worked on once. The result is a number, such as an index into the caller's own array.
+ * A hash table from a number to a result, such as an index into the caller's own array. It also
+ * serves as a cache by address: recordings and traces repeat a few thousand addresses millions of
+ * times, so each is worked on once.
  */
 #pragma once
 
@@ -11,8 +12,8 @@
 #include "base/macros.h"
 
 struct memo_slot {
-	uint64_t address;
-	uint32_t kind; /* tells apart the questions about one address; 0 in a free slot */
+	uint64_t key;
+	uint32_t kind; /* tells apart the questions about one key; 0 in a free slot */
 	uint32_t result : 31;
 	bool enters_interrupt : 1; /* for a frame, as in struct kmodmap_answer */
 };
@@ -22,35 +23,41 @@ struct memo {
 	struct memo_slot *slots;
 	unsigned int bits; /* of a slot's index; 0 while empty */
 	size_t count;
+	uint64_t salt; /* keeps an input from choosing keys that collide */
 	uint64_t epoch;
 };
 
 void memo_release(struct memo *memo);
 void memo_clear(struct memo *memo);
 
+/* Comes before a key is looked up, and makes room for it. Returns 0 or -ENOMEM. */
+int memo_reserve(struct memo *memo);
+
 /*
- * Comes before the @count @addresses are looked up, and makes room for them. It forgets all results
- * if they are of another @epoch, or too many. Returns 1 if the memo is now empty, 0 or -ENOMEM.
+ * The same for a cache, and @count @addresses at once. It forgets all results if they are of
+ * another @epoch, or too many. Returns 1 if the memo is now empty, 0 or -ENOMEM.
  */
 int memo_prepare(struct memo *memo, uint64_t epoch, const uint64_t *addresses, size_t count);
 
-/* The slot with the result, or else a free one for memo_fill(). @kind is not 0. */
-static inline struct memo_slot *memo_find(const struct memo *memo, uint64_t address, uint32_t kind)
+static inline uint32_t memo_hash(const struct memo *memo, uint64_t key)
 {
-	for (uint32_t i = hash_number(address, memo->bits);;
-	     i = (i + 1) & ((1U << memo->bits) - 1)) {
+	return hash_number(key ^ memo->salt, memo->bits);
+}
+
+/* The slot with the result, or else a free one for memo_fill(). @kind is not 0. */
+static inline struct memo_slot *memo_find(const struct memo *memo, uint64_t key, uint32_t kind)
+{
+	for (uint32_t i = memo_hash(memo, key);; i = (i + 1) & ((1U << memo->bits) - 1)) {
 		struct memo_slot *slot = &memo->slots[i];
 
-		if ((slot->address == address && slot->kind == kind) || !slot->kind)
+		if ((slot->key == key && slot->kind == kind) || !slot->kind)
 			return slot;
 	}
 }
 
-static inline void memo_fill(struct memo *memo, struct memo_slot *slot, uint64_t address,
-			     uint32_t kind, uint32_t result)
+static inline void memo_fill(struct memo *memo, struct memo_slot *slot, uint64_t key, uint32_t kind,
+			     uint32_t result)
 {
-	*slot = (struct memo_slot){ .address = address,
-				    .kind = kind,
-				    .result = result & INT32_MAX };
+	*slot = (struct memo_slot){ .key = key, .kind = kind, .result = result & INT32_MAX };
 	memo->count++;
 }

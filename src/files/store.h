@@ -16,7 +16,7 @@ struct stored_file {
 
 	/* Each of these is made when it is first needed. */
 	struct symbol_table symbols;
-	uint32_t *name_hashes;
+	wchar_t *name_hashes; /* by symbol */
 	struct object *debug; /* the file with its DWARF, perhaps the same one; shrunk */
 	struct source_index *source;
 	bool source_sought;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* What is worked out from a stored file when it is first asked for. */
 #include <string.h>
+#include <wchar.h>
 #include <zlib.h>
 
 #include "base/limits.h"
@@ -18,52 +19,35 @@ int stored_file_read_symbols(struct stored_file *file, struct error *error)
 	return err;
 }
 
-/* Never 0, which marks a free slot. The number in the "f.llvm.123" of Clang's LTO is left out. */
-static uint32_t hash_name(const char *name)
+/* Never 0, which stands for no symbol. The number in the "f.llvm.123" of Clang's LTO is left out.
+ */
+static wchar_t hash_name(const char *name)
 {
 	size_t length = strnlen(name, SYMBOL_NAME_SIZE);
 	const char *suffix = memmem(name, length, ".llvm.", strlen(".llvm."));
 
 	if (suffix)
 		length = (size_t)(suffix - name) + strlen(".llvm.");
-	return (uint32_t)crc32_z(0, (const uint8_t *)name, length) ?: 1;
+	return (wchar_t)crc32_z(0, (const uint8_t *)name, length) ?: 1;
 }
 
-static size_t slot_count(const struct stored_file *file)
-{
-	return (size_t)file->object->symbol_count * 5 / 4 + 1;
-}
-
-static uint32_t *slot_for(const struct stored_file *file, uint32_t hash)
-{
-	size_t at = hash % slot_count(file);
-
-	while (file->name_hashes[at] && file->name_hashes[at] != hash)
-		at = (at + 1) % slot_count(file);
-	return &file->name_hashes[at];
-}
-
-static int hash_names(struct stored_file *file)
-{
-	file->name_hashes = calloc(slot_count(file), sizeof(*file->name_hashes));
-	if (!file->name_hashes)
-		return -ENOMEM;
-
-	for (uint32_t i = 1; i < file->object->symbol_count; i++) {
-		struct object_symbol symbol = object_symbol(file->object, i);
-		uint32_t hash = symbol.section ? hash_name(symbol.name) : 0;
-
-		if (hash)
-			*slot_for(file, hash) = hash;
-	}
-	return 0;
-}
-
+/* The hashes are wchar_t because wmemchr() searches that type many at a time. */
 int stored_file_may_define(struct stored_file *file, const char *name)
 {
-	if (!file->name_hashes && hash_names(file))
-		return -ENOMEM;
-	return *slot_for(file, hash_name(name)) != 0;
+	uint32_t count = file->object->symbol_count;
+
+	if (!file->name_hashes) {
+		file->name_hashes = calloc(count ?: 1, sizeof(*file->name_hashes));
+		if (!file->name_hashes)
+			return -ENOMEM;
+
+		for (uint32_t i = 1; i < count; i++) {
+			struct object_symbol symbol = object_symbol(file->object, i);
+
+			file->name_hashes[i] = symbol.section ? hash_name(symbol.name) : 0;
+		}
+	}
+	return wmemchr(file->name_hashes, hash_name(name), count) != NULL;
 }
 
 static int open_dwarf(const struct stored_file *file, struct debug_search *search,

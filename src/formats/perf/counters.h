@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
+#include "base/array.h"
+#include "base/memo.h"
 
 struct counter_value {
 	uint64_t id;
@@ -14,8 +14,8 @@ struct counter_value {
 };
 
 struct counter_list {
-	void *tree; /* of tsearch() */
-	size_t count;
+	ARRAY(uint64_t) totals;
+	struct memo by_id;
 };
 
 void counters_release(struct counter_list *counters);

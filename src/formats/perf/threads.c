@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "formats/perf/threads.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <stdbool.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "formats/perf/perf-limits.h"
 
@@ -13,64 +10,35 @@
 
 struct thread {
 	const char *name; /* NULL until it is given or needed */
-	int32_t tid;
-	bool in_use;
 	bool named; /* by the recording, so that a child inherits it */
 };
 
 void threads_release(struct thread_list *threads)
 {
-	free(threads->slots);
+	free(threads->all.items);
+	memo_release(&threads->by_tid);
 	pool_release(&threads->names);
-}
-
-static struct thread *slot_for(struct thread *slots, size_t capacity, int32_t tid)
-{
-	for (size_t i = hash_number((uint32_t)tid, 32);; i++) {
-		struct thread *slot = &slots[i & (capacity - 1)];
-
-		if (!slot->in_use || slot->tid == tid)
-			return slot;
-	}
-}
-
-static int grow(struct thread_list *threads)
-{
-	size_t capacity = threads->capacity ? threads->capacity * 2 : 64;
-
-	if (threads->count >= LIMIT_PERF_THREADS)
-		return -E2BIG;
-
-	struct thread *slots = calloc(capacity, sizeof(*slots));
-
-	if (!slots)
-		return -ENOMEM;
-
-	for (size_t i = 0; i < threads->capacity; i++)
-		if (threads->slots[i].in_use)
-			*slot_for(slots, capacity, threads->slots[i].tid) = threads->slots[i];
-	free(threads->slots);
-	threads->slots = slots;
-	threads->capacity = capacity;
-	return 0;
 }
 
 /* Finds or adds a thread, which stays in place until the next call. */
 static int get_thread(struct thread_list *threads, int32_t tid, struct thread **ret)
 {
-	int err = threads->count < threads->capacity / 2 ? 0 : grow(threads);
+	if (memo_reserve(&threads->by_tid))
+		return -ENOMEM;
 
-	if (err)
-		return err;
+	struct memo_slot *slot = memo_find(&threads->by_tid, (uint32_t)tid, 1);
 
-	struct thread *thread = slot_for(threads->slots, threads->capacity, tid);
+	if (!slot->kind) {
+		const struct thread idle = { .name = "swapper", .named = true };
+		uint32_t index = (uint32_t)threads->all.count;
 
-	if (!thread->in_use) {
-		*thread = (struct thread){ .tid = tid, .in_use = true, .named = tid == IDLE_TID };
-		thread->name = thread->named ? "swapper" : NULL;
-		threads->count++;
+		if (index == LIMIT_PERF_THREADS)
+			return -E2BIG;
+		if (array_push(&threads->all, tid == IDLE_TID ? idle : (struct thread){}))
+			return -ENOMEM;
+		memo_fill(&threads->by_tid, slot, (uint32_t)tid, 1, index);
 	}
-	*ret = thread;
+	*ret = &threads->all.items[slot->result];
 	return 0;
 }
 

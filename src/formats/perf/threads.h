@@ -2,12 +2,13 @@
 /* What each thread is called at one moment. A zeroed list is empty. */
 #pragma once
 
+#include "base/array.h"
+#include "base/memo.h"
 #include "base/string-pool.h"
 
 struct thread_list {
-	struct thread *slots; /* a hash table by thread ID */
-	size_t count;
-	size_t capacity;
+	ARRAY(struct thread) all;
+	struct memo by_tid;
 	struct pool names; /* each is kept once, however many threads come and go */
 };
 

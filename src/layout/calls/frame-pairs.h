@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "base/array.h"
+#include "base/memo.h"
 
 /* Samples are counted from 0. Both ends are included. */
 struct sample_span {
@@ -28,8 +29,7 @@ typedef ARRAY(struct frame_pair) pair_array;
 /* Zeroed, it is empty. */
 struct pair_collector {
 	pair_array pairs;
-	uint32_t *slots; /* a hash table by frame, of indexes into @pairs plus 1 */
-	unsigned int slot_bits;
+	struct memo by_frame; /* its kinds count the pairs of one frame */
 };
 
 #define LIMIT_FRAME_PAIRS ((size_t)1 << 18)
