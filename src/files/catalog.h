@@ -1,38 +1,62 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The files that a walk of directories finds, by name and by what they hold. */
+/* The files below some directories, where modules and debug files alike are searched for. */
 #pragma once
 
+#include "base/arena.h"
+#include "base/array.h"
+#include "base/build-id.h"
+#include "base/log.h"
 #include "base/table.h"
-#include "files/index.h"
 
 struct catalog_file {
-	struct candidate candidate;
-	const char *name; /* the module that its file name stands for, or NULL */
-	struct catalog_file *namesake; /* the next one of that name */
-	bool is_stock; /* under the tree's kernel/ */
+	const char *directory;
+	const char *name;
+	const char *path; /* what to open; inside a root, that is a link's target */
+	int fault; /* the errno code if it leads nowhere, and must not be opened */
+	bool is_regular;
+	size_t rank; /* the catalog's when it was added */
+	const char *module; /* that its name stands for, or NULL */
+	struct catalog_file *namesake; /* the next one for that module */
 
-	/* From catalog_identify(), if the file is a module. */
-	char *own_name;
+	/* From catalog_identify(). */
+	bool is_relocatable;
+	char *own_name; /* if it is a module */
 	struct build_id build_id;
 };
 
-/* A zeroed catalog is empty. The functions below do their work once; they return 0 or -ENOMEM. */
+/* The caller sets the first group of fields, and zeroes the rest. */
 struct catalog {
-	ARRAY(struct catalog_file) files; /* by rank */
-	struct table by_name; /* to the first file of that name */
-	struct arena strings;
+	const char *root; /* links stay inside it; NULL if they may lead anywhere */
+	bool enters_links; /* to directories */
+	const char *option; /* to which the user can give a smaller directory */
+	const struct log *log;
+	size_t rank;
+
+	ARRAY(struct catalog_file) files; /* each directory's once, in the order of their names */
+	struct table by_module; /* to the first file for it */
 	bool scanned;
 	bool identified;
+	struct arena strings;
+	struct table visited;
+	size_t entry_count;
 };
 
-/* Every file below the directories, ranked in their order. */
-int catalog_scan_directories(struct catalog *catalog, const string_array *directories,
-			     const struct log *log);
-
-/* The module files of a tree, with those in updates/ ranked first. */
-int catalog_scan_tree(struct catalog *catalog, const struct tree *tree, const struct log *log);
-
-/* Reads the files on threads to learn what they are, except stock ones that @index lists. */
-int catalog_identify(struct catalog *catalog, struct module_index *index);
-
+/* Leaves it empty, to be filled again. */
 void catalog_release(struct catalog *catalog);
+
+/*
+ * Adds the files below a path of this machine, which root_resolve() must have given if there is a
+ * root. Warns if it cannot be read, and when LIMIT_SCANNED_FILES stops the walk. 0 or -ENOMEM.
+ */
+int catalog_add(struct catalog *catalog, const char *directory);
+
+/* The two halves of that, for a caller who picks among the names at the top. */
+int catalog_list(struct catalog *catalog, const char *directory, string_array *names);
+int catalog_add_name(struct catalog *catalog, const char *directory, const char *name);
+
+/* Ends the adding, whose result is @err. A failure leaves the catalog empty, to be tried again. */
+int catalog_finish(struct catalog *catalog, int err);
+
+/* Reads the headers of the files that @pick returns 1 for, once and on threads. 0 or -ENOMEM. */
+int catalog_identify(struct catalog *catalog,
+		     int (*pick)(void *data, const struct catalog_file *file), void *data);

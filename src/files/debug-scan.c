@@ -4,20 +4,11 @@
 #include "base/decompress.h"
 #include "base/partial-file.h"
 #include "base/text.h"
-#include "files/walk.h"
+#include "files/catalog.h"
 
-struct tree_file {
-	const char *path;
-	const char *name;
-	bool identified;
-	struct build_id build_id;
-};
-
-/* Every file below a directory. */
 struct debug_tree {
 	const char *directory;
-	struct directory_walk walk; /* which owns the files' strings */
-	ARRAY(struct tree_file) files;
+	struct catalog catalog;
 	struct debug_tree *next;
 };
 
@@ -51,88 +42,36 @@ static bool has_wanted_name(const struct hunt *hunt, const char *name)
 	       (starts_with(suffix, ".ko") || starts_with(suffix, ".debug"));
 }
 
-static int add_file(void *data, const struct walk_entry *entry)
-{
-	struct debug_tree *tree = data;
-	struct tree_file file = { .path = entry->path, .name = entry->name };
-
-	return entry->fault ? 0 : array_push(&tree->files, file);
-}
-
-static void tree_release(struct debug_tree *tree)
-{
-	walk_release(&tree->walk);
-	free(tree->files.items);
-}
-
-/* Returns NULL if memory ran out. */
-static struct debug_tree *get_tree(struct debug_search *search, const char *root,
+/* NULL if memory ran out. */
+static struct catalog *get_catalog(struct debug_search *search, const char *root,
 				   const char *directory)
 {
 	struct debug_tree *tree;
 
 	for (tree = search->trees; tree; tree = tree->next)
-		if (tree->walk.root == root && streq(tree->directory, directory))
-			return tree;
+		if (tree->catalog.root == root && streq(tree->directory, directory))
+			return &tree->catalog;
 
 	tree = arena_alloc(&search->arena, sizeof(*tree));
-	if (!tree)
+	if (!tree || !(tree->directory = arena_strdup(&search->arena, directory)))
 		return NULL;
 
 	/* Links to directories are not entered, as they lead into kernel source trees. */
-	tree->walk = (struct directory_walk){
-		.visit = add_file,
-		.data = tree,
-		.root = root,
-		.option = "--debug-dir",
-		.log = search->log,
-	};
-	tree->directory = arena_strdup(&search->arena, directory);
-	if (!tree->directory || walk_directory(&tree->walk, tree->directory)) {
-		tree_release(tree);
+	tree->catalog =
+		(struct catalog){ .root = root, .option = "--debug-dir", .log = search->log };
+	if (catalog_finish(&tree->catalog, catalog_add(&tree->catalog, tree->directory)))
 		return NULL;
-	}
 	tree->next = search->trees;
 	search->trees = tree;
-	return tree;
+	return &tree->catalog;
 }
 
 void debug_search_release(struct debug_search *search)
 {
 	for (struct debug_tree *tree = search->trees; tree; tree = tree->next)
-		tree_release(tree);
+		catalog_release(&tree->catalog);
 	free(search->directories.items);
 	arena_release(&search->arena);
-}
-
-/* NULL if the hunt is over. */
-static struct debug_tree *tree_to_search(struct hunt *hunt, const char *root, const char *directory)
-{
-	if (hunt_is_over(hunt))
-		return NULL;
-
-	struct debug_tree *tree = get_tree(hunt->search, root, directory);
-
-	hunt->err = tree ? 0 : -ENOMEM;
-	return tree;
-}
-
-void hunt_by_name(struct hunt *hunt, const char *root, const char *directory)
-{
-	const struct debug_tree *tree = tree_to_search(hunt, root, directory);
-
-	for (size_t i = 0; tree && i < tree->files.count; i++)
-		if (has_wanted_name(hunt, tree->files.items[i].name))
-			hunt_try(hunt, tree->files.items[i].path);
-}
-
-void hunt_by_prefix(struct hunt *hunt, const char *directory, const char *prefix)
-{
-	const struct debug_tree *tree = tree_to_search(hunt, NULL, directory);
-
-	for (size_t i = 0; tree && i < tree->files.count; i++)
-		if (starts_with(tree->files.items[i].name, prefix))
-			hunt_try(hunt, tree->files.items[i].path);
 }
 
 static bool is_compressed(const char *path)
@@ -145,36 +84,35 @@ static bool is_compressed(const char *path)
 	       compression_of(&file.bytes);
 }
 
-/* Reads a file's build ID, once. Returns 0 or -ENOMEM. */
-static int identify(struct tree_file *file)
+/* Unpacking a whole tree of modules or archives on the off chance would take minutes. */
+static int may_be_debug_file(void *unused __attribute__((unused)), const struct catalog_file *file)
 {
-	AUTO(object_free) struct object *object = NULL;
-	struct error ignored;
-
-	if (file->identified)
-		return 0;
-	file->identified = true;
-	/* Unpacking a whole tree of modules or archives on the off chance would take minutes. */
-	if (!strstr(file->name, ".debug") && is_compressed(file->path))
-		return 0;
-
-	int err = object_open_parts(file->path, OBJECT_HEADERS, &object, &ignored);
-
-	if (!err)
-		file->build_id = object->build_id;
-	return err == -ENOMEM ? err : 0;
+	return strstr(file->name, ".debug") || !is_compressed(file->path);
 }
 
-void hunt_by_build_id(struct hunt *hunt, const char *directory)
+static bool matches(const struct hunt *hunt, const struct catalog_file *file,
+		    enum debug_match match)
 {
-	struct debug_tree *tree = hunt->build_id.size ? tree_to_search(hunt, NULL, directory) :
-							NULL;
+	if (match == BY_BUILD_ID)
+		return build_id_matches(&hunt->build_id, &file->build_id);
+	return match == BY_NAME ? has_wanted_name(hunt, file->name) :
+				  starts_with(file->name, "vmlinux-");
+}
 
-	for (size_t i = 0; tree && i < tree->files.count && !hunt_is_over(hunt); i++) {
-		struct tree_file *file = &tree->files.items[i];
+void hunt_in_directory(struct hunt *hunt, const char *root, const char *directory,
+		       enum debug_match match)
+{
+	if (hunt_is_over(hunt) || (match == BY_BUILD_ID && !hunt->build_id.size))
+		return;
 
-		hunt->err = identify(file);
-		if (build_id_matches(&hunt->build_id, &file->build_id))
-			hunt_try(hunt, file->path);
+	struct catalog *catalog = get_catalog(hunt->search, root, directory);
+
+	if (!catalog ||
+	    (match == BY_BUILD_ID && catalog_identify(catalog, may_be_debug_file, NULL))) {
+		hunt->err = -ENOMEM;
+		return;
 	}
+	array_for_each(file, &catalog->files)
+		if (!file->fault && matches(hunt, file, match))
+			hunt_try(hunt, file->path);
 }

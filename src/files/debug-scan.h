@@ -4,14 +4,12 @@
 
 #include "files/debug-candidate.h"
 
-/*
- * Tries the files below the host path @directory that have the hunt's name, whatever their
- * suffixes. Links stay inside @root, unless that is NULL.
- */
-void hunt_by_name(struct hunt *hunt, const char *root, const char *directory);
+enum debug_match {
+	BY_NAME, /* whatever its suffixes */
+	BY_IMAGE_NAME, /* vmlinux-* */
+	BY_BUILD_ID,
+};
 
-/* Tries those that have the wanted build ID, whatever their names. */
-void hunt_by_build_id(struct hunt *hunt, const char *directory);
-
-/* Tries those whose names begin with @prefix. */
-void hunt_by_prefix(struct hunt *hunt, const char *directory, const char *prefix);
+/* Tries the files below the host path @directory. Links stay inside @root, unless that is NULL. */
+void hunt_in_directory(struct hunt *hunt, const char *root, const char *directory,
+		       enum debug_match match);

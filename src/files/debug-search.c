@@ -94,7 +94,7 @@ static void try_given_directories(struct hunt *hunt)
 	if (hunt->for_shared_file)
 		return;
 	array_for_each(directory, &hunt->search->directories)
-		hunt_by_name(hunt, NULL, *directory);
+		hunt_in_directory(hunt, NULL, *directory, BY_NAME);
 }
 
 static void try_near(struct hunt *hunt, const struct origin *origin, const char *name)
@@ -123,7 +123,7 @@ static void try_modules_of_release(struct hunt *hunt)
 	for (size_t i = 0; search->release && i < ARRAY_SIZE(homes); i++)
 		if (!root_resolve(search->root, &tree, DEBUG_TREE "%s/%s", homes[i],
 				  search->release))
-			hunt_by_name(hunt, search->root, tree.text);
+			hunt_in_directory(hunt, search->root, tree.text, BY_NAME);
 }
 
 /* The last two are for kernels that people build themselves. */
@@ -145,7 +145,7 @@ static void try_image_of_release(struct hunt *hunt)
 static int try_last_resorts(struct hunt *hunt, struct object **ret)
 {
 	array_for_each(directory, &hunt->search->directories)
-		hunt_by_build_id(hunt, *directory);
+		hunt_in_directory(hunt, NULL, *directory, BY_BUILD_ID);
 	hunt_debuginfod(hunt);
 	return hunt_finish(hunt, ret);
 }
@@ -254,7 +254,7 @@ int debug_image_find(struct debug_search *search, const struct build_id *id, con
 
 	try_given_directories(&hunt);
 	array_for_each(directory, &search->directories)
-		hunt_by_prefix(&hunt, *directory, "vmlinux-");
+		hunt_in_directory(&hunt, NULL, *directory, BY_IMAGE_NAME);
 	try_build_id_tree(&hunt, search->root, DEBUG_TREE);
 	try_image_of_release(&hunt);
 	hunt_debuginfod(&hunt);

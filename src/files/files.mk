@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 libinternal_la_SOURCES += \
-	src/files/all-files.c \
 	src/files/all-files.h \
 	src/files/candidate.c \
 	src/files/candidate.h \
+	src/files/catalog-identify.c \
 	src/files/catalog.c \
 	src/files/catalog.h \
 	src/files/debug-candidate.c \
@@ -28,13 +28,10 @@ libinternal_la_SOURCES += \
 	src/files/places.h \
 	src/files/root.c \
 	src/files/root.h \
-	src/files/scan.c \
 	src/files/source-index.c \
 	src/files/source-index.h \
 	src/files/store.c \
 	src/files/store.h \
 	src/files/stored-file.c \
 	src/files/tree.c \
-	src/files/tree.h \
-	src/files/walk.c \
-	src/files/walk.h
+	src/files/tree.h

@@ -31,6 +31,13 @@ int finder_new(const struct finder_places *places, struct finder **ret)
 	if (!finder)
 		return -ENOMEM;
 	finder->places = *places;
+	finder->directory_files = (struct catalog){
+		.enters_links = true,
+		.option = "--module-dir",
+		.log = places->log,
+	};
+	finder->tree_files = finder->directory_files;
+	finder->tree_files.root = places->root;
 	finder->index.tree = &finder->tree;
 	tree_find(&finder->tree, places->root, places->release);
 	*ret = finder;

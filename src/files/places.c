@@ -2,6 +2,40 @@
 #include "files/places.h"
 
 #include "base/text.h"
+#include "files/all-files.h"
+
+static int scan_directories(struct finder *finder)
+{
+	const string_array *directories = finder->places.directories;
+	struct catalog *catalog = &finder->directory_files;
+	int err = 0;
+
+	if (catalog->scanned || !directories)
+		return 0;
+	for (; !err && catalog->rank < directories->count; catalog->rank++)
+		err = catalog_add(catalog, directories->items[catalog->rank]);
+	return catalog_finish(catalog, err);
+}
+
+static int scan_tree(struct finder *finder)
+{
+	SCOPED(array_release) string_array names = {};
+	struct catalog *catalog = &finder->tree_files;
+	const char *top = finder->tree.path.text;
+
+	if (catalog->scanned || !finder->tree.exists)
+		return 0;
+
+	int err = catalog_list(catalog, top, &names) ?: catalog_add_name(catalog, top, "updates");
+
+	catalog->rank++;
+	array_for_each(name, &names) {
+		/* These two lead to the kernel's sources. */
+		if (!err && !streq(*name, "build") && !streq(*name, "source"))
+			err = catalog_add_name(catalog, top, *name);
+	}
+	return catalog_finish(catalog, err);
+}
 
 static int offer(struct trail *trail, const struct candidate *candidate)
 {
@@ -21,36 +55,50 @@ static int offer_path(struct trail *trail, struct finder *finder, const struct h
 	return candidate.path ? offer(trail, &candidate) : -ENOMEM;
 }
 
-static int offer_namesakes(struct trail *trail, const struct catalog *catalog)
+static int offer_file(struct trail *trail, const struct finder *finder,
+		      const struct catalog *catalog, const struct catalog_file *file)
 {
-	const struct catalog_file *file = table_get(&catalog->by_name, trail->wanted->name);
+	struct candidate candidate = {
+		.path = file->path,
+		.fault = file->fault,
+		.rank = file->rank,
+		.in_tree = catalog == &finder->tree_files &&
+			   tree_holds(&finder->tree, file->directory),
+	};
+
+	return offer(trail, &candidate);
+}
+
+static int offer_namesakes(struct trail *trail, const struct finder *finder,
+			   const struct catalog *catalog)
+{
+	const struct catalog_file *file = table_get(&catalog->by_module, trail->wanted->name);
 
 	for (; file; file = file->namesake)
-		if (offer(trail, &file->candidate))
+		if (offer_file(trail, finder, catalog, file))
 			return -ENOMEM;
 	return 0;
 }
 
 /* By build ID first, as a file of the same name may be another build. */
-static int offer_by_content(struct trail *trail, const struct catalog *catalog)
+static int offer_by_content(struct trail *trail, const struct finder *finder,
+			    const struct catalog *catalog)
 {
 	array_for_each(file, &catalog->files)
-		if (build_id_matches(&file->build_id, &trail->wanted->build_id) &&
-		    offer(trail, &file->candidate))
+		if (file->is_relocatable &&
+		    build_id_matches(&file->build_id, &trail->wanted->build_id) &&
+		    offer_file(trail, finder, catalog, file))
 			return -ENOMEM;
 	array_for_each(file, &catalog->files)
 		if (file->own_name && streq(file->own_name, trail->wanted->name) &&
-		    offer(trail, &file->candidate))
+		    offer_file(trail, finder, catalog, file))
 			return -ENOMEM;
 	return 0;
 }
 
 static int look_in_directories(struct trail *trail, struct finder *finder)
 {
-	int err = catalog_scan_directories(&finder->directory_files, finder->places.directories,
-					   finder->places.log);
-
-	return err ?: offer_namesakes(trail, &finder->directory_files);
+	return scan_directories(finder) ?: offer_namesakes(trail, finder, &finder->directory_files);
 }
 
 static int look_in_index(struct trail *trail, struct finder *finder)
@@ -78,9 +126,7 @@ static int look_at_recorded_path(struct trail *trail, struct finder *finder)
 
 static int look_in_tree(struct trail *trail, struct finder *finder)
 {
-	int err = catalog_scan_tree(&finder->tree_files, &finder->tree, finder->places.log);
-
-	return err ?: offer_namesakes(trail, &finder->tree_files);
+	return scan_tree(finder) ?: offer_namesakes(trail, finder, &finder->tree_files);
 }
 
 /* An entry is a directory that holds "elf" or, from older versions of perf, the file itself. */
@@ -100,18 +146,40 @@ static int look_in_perf_cache(struct trail *trail, struct finder *finder)
 	return err ? 0 : offer_path(trail, finder, &path);
 }
 
+/* In the user's directories a module may have any name. */
+static int may_be_module(void *unused __attribute__((unused)), const struct catalog_file *file)
+{
+	return file->is_regular;
+}
+
 static int look_for_renamed_in_directories(struct trail *trail, struct finder *finder)
 {
-	int err = catalog_identify(&finder->directory_files, &finder->index);
+	int err = catalog_identify(&finder->directory_files, may_be_module, NULL);
 
-	return err ?: offer_by_content(trail, &finder->directory_files);
+	return err ?: offer_by_content(trail, finder, &finder->directory_files);
+}
+
+/* The modules under kernel/ that depmod lists are what their names say. */
+static int may_be_renamed(void *data, const struct catalog_file *file)
+{
+	struct finder *finder = data;
+	const char *inside = file->directory;
+	const char *listed = NULL;
+
+	if (!file->module)
+		return 0;
+	if (scan_literal(&inside, finder->tree.path.text) && scan_literal(&inside, "/kernel") &&
+	    (!*inside || *inside == '/') &&
+	    module_index_lookup(&finder->index, file->module, &finder->paths, &listed))
+		return -ENOMEM;
+	return !listed;
 }
 
 static int look_for_renamed_in_tree(struct trail *trail, struct finder *finder)
 {
-	int err = catalog_identify(&finder->tree_files, &finder->index);
+	int err = catalog_identify(&finder->tree_files, may_be_renamed, finder);
 
-	return err ?: offer_by_content(trail, &finder->tree_files);
+	return err ?: offer_by_content(trail, finder, &finder->tree_files);
 }
 
 /* Debian's are the modules before stripping. Fedora's and SUSE's have the headers and symbols. */
@@ -143,4 +211,21 @@ int trail_extend(struct trail *trail, struct finder *finder)
 	if (trail->places_seen == ARRAY_SIZE(places))
 		return 0;
 	return places[trail->places_seen++](trail, finder) ?: 1;
+}
+
+static int append_modules(const struct catalog *catalog, named_path_array *files)
+{
+	array_for_each(file, &catalog->files)
+		if (file->module && !file->fault &&
+		    array_push(files, (struct named_path){ file->module, file->path }))
+			return -ENOMEM;
+	return 0;
+}
+
+int finder_list_files(struct finder *finder, named_path_array *files)
+{
+	int err = scan_directories(finder) ?: scan_tree(finder);
+
+	err = err ?: append_modules(&finder->directory_files, files);
+	return err ?: append_modules(&finder->tree_files, files);
 }

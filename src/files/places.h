@@ -3,6 +3,7 @@
 #pragma once
 
 #include "files/catalog.h"
+#include "files/index.h"
 
 struct finder {
 	struct finder_places places;
