@@ -26,6 +26,11 @@ int named_file_module(struct file_store *store, const char *path, struct arena *
 	return *ret && err != -ENOMEM ? 0 : -ENOMEM;
 }
 
+bool is_unlinked_object(const char *path)
+{
+	return ends_with(path, ".o");
+}
+
 int named_file_open(struct file_store *store, const char *path, struct stored_file **ret,
 		    struct error *error)
 {
@@ -39,6 +44,9 @@ int named_file_open(struct file_store *store, const char *path, struct stored_fi
 			    "%s: not a kernel module; for a kernel image use --vmlinux, "
 			    "and for a dump --vmcore",
 			    path);
+	if (is_unlinked_object(path))
+		return fail(error, ENOEXEC,
+			    "%s: not a linked module; give the .ko that kbuild makes of it", path);
 	*ret = file;
 	return 0;
 }

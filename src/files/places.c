@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "files/all-files.h"
+#include "files/named-file.h"
 
 static int scan_directories(struct finder *finder)
 {
@@ -146,10 +147,10 @@ static int look_in_perf_cache(struct trail *trail, struct finder *finder)
 	return err ? 0 : offer_path(trail, finder, &path);
 }
 
-/* In the user's directories a module may have any name. */
+/* In the user's directories a module may have any name but that of one of its parts. */
 static int may_be_module(void *unused __attribute__((unused)), const struct catalog_file *file)
 {
-	return file->is_regular;
+	return !is_unlinked_object(file->name);
 }
 
 static int look_for_renamed_in_directories(struct trail *trail, struct finder *finder)

@@ -65,6 +65,19 @@ IN_DEMO_LIB=ffffffffc0459044
 	same "$(uniq <<<"$output")" $'demo flat/renamed.ko\ndemo_lib flat/demo-lib.ko'
 }
 
+@test "an object file that kbuild leaves beside a module is never taken for it" {
+	copy_root x86_64-6.1 root proc sys
+	RELEASE=$OLD_RELEASE new_module build/demo.ko 'id 0bad' 'section .text code 400'
+	RELEASE=$OLD_RELEASE new_module parts/demo.ko 'section .text code 0'
+	mv parts/demo.ko build/demo.mod.o
+	ask 0 resolve symbol,offset --root root --module-dir build "$OLD_SPIN"
+	rows "demo_spin 0x4"
+	has "$stderr" "build/demo.ko: has build ID 0bad"
+
+	run -2 "$KMODMAP" map --root root build/demo.mod.o
+	has "$output" "build/demo.mod.o: not a linked module"
+}
+
 @test "of two builds, the loaded one is used" {
 	copy_root x86_64-6.1 root proc sys
 	tree=root/lib/modules/$OLD_RELEASE
