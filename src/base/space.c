@@ -68,7 +68,7 @@ static int contest(struct space *space, struct space_piece *piece, struct range 
 }
 
 /* Gives @range every address of its own that no better range holds. */
-static int claim(struct space *space, struct range *range)
+static int occupy(struct space *space, struct range *range)
 {
 	int err = split_at(space, range->start) ?: split_at(space, range->end);
 	size_t index = first_reaching(space, range->start);
@@ -92,7 +92,7 @@ int space_insert(struct space *space, struct range *range)
 {
 	range->covered = false;
 	range->serial = space->insertions++;
-	return claim(space, range);
+	return occupy(space, range);
 }
 
 static void drop_pieces(struct space *space, const struct range *range)
@@ -118,7 +118,7 @@ int space_remove(struct space *space, struct range *range)
 		struct range *other = space->covered.items[i];
 
 		if (other->start < range->end && range->start < other->end)
-			err = claim(space, other);
+			err = occupy(space, other);
 	}
 	return err;
 }

@@ -97,7 +97,7 @@ static const char *part_of(const struct guess *guess)
 
 static int add_accepted(const struct election *election, const struct guess *guess)
 {
-	struct stay stay = { guess->base, guess->size, guess->region, guess->stay, NULL, NULL };
+	struct stay stay = { guess->base, guess->size, guess->region, guess->loaded, NULL, NULL };
 	int err = election_place(election, guess, &stay.module);
 
 	if (err || !stay.module)

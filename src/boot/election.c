@@ -18,7 +18,7 @@ static void election_release(struct election *election)
 	}
 	free(election->nominees.items);
 	free(election->guesses.items);
-	ballot_release(&election->ballot);
+	frame_index_release(&election->ballot);
 }
 
 static bool is_linked_in(const struct election *election, const char *name)
@@ -101,7 +101,7 @@ static int hear(const struct election *election, size_t index, struct error *err
 	err = identify(nominee, object);
 	err = err ?: election_lay_out(election, object, NULL, &layout, error);
 	err = err ?: symbols_read(object, &symbols, error);
-	return err ?: vote_on_file(&election->ballot, &code, index, &nominee->guesses, error);
+	return err ?: score_file(&election->ballot, &code, index, &nominee->guesses, error);
 }
 
 /* Runs on threads. Each file is let go before the next is read. */
@@ -159,7 +159,7 @@ static int count_votes(struct election *election)
 				return -ENOMEM;
 		}
 	}
-	return vote_settle(election->pairs, &election->guesses);
+	return guesses_decide(election->pairs, &election->guesses);
 }
 
 /* .modinfo lists them with commas, by the names of their files. */
@@ -180,7 +180,7 @@ static bool is_called_from_outside(const struct guess *guess, const struct frame
 {
 	return !pair->above_key && pair->above - guess->base < guess->size &&
 	       pair->frame - 1 - guess->base >= guess->size &&
-	       spans_overlap(pair->seen, guess->stay);
+	       spans_overlap(pair->seen, guess->loaded);
 }
 
 /* Returns 1 if the guess gave a name to a function that other unplaced code calls. */
@@ -276,7 +276,7 @@ int election_hold(struct boot *boot, pair_array *pairs, const string_array *link
 	int err = choose_loader(&election);
 
 	err = err ?: nominate(&election);
-	err = err ?: ballot_init(&election.ballot, pairs);
+	err = err ?: frame_index_init(&election.ballot, pairs);
 	err = err ?: run_rounds(&election);
 	return err ?: election_add_stays(&election);
 }

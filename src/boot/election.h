@@ -3,7 +3,7 @@
 #pragma once
 
 #include "boot/boot.h"
-#include "layout/calls/vote.h"
+#include "layout/calls/score.h"
 
 struct nominee {
 	const char *path;
@@ -31,7 +31,7 @@ struct election {
 	pair_array *pairs; /* sorted; those whose frames no input places */
 	const string_array *linked_in; /* or NULL */
 	ARRAY(struct nominee) nominees;
-	struct ballot ballot;
+	struct frame_index ballot;
 	guess_array guesses; /* of all nominees, settled. They borrow from the nominees' own */
 };
 

@@ -8,7 +8,7 @@ struct candidate {
 	const char *path; /* on this machine */
 	int fault; /* the errno code if the path leads nowhere, and must not be opened */
 	size_t rank; /* among the files from one place, a lower one is preferred */
-	bool in_tree; /* in the tree of the release, which vouches for it */
+	bool in_tree; /* in the tree of the release, so its vermagic is not checked */
 };
 
 /* Later ones come nearer to the wanted file. */

@@ -11,10 +11,14 @@ struct file_identity {
 	ino_t inode;
 };
 
-/* One search. Once it is over, further attempts do nothing, so they need no checks between. */
-struct hunt {
+/*
+ * The search for one debug file. Once it is over, further attempts do nothing, so they need no
+ * checks between.
+ */
+struct debug_query {
 	struct debug_search *search;
-	void (*consider)(struct hunt *hunt, const char *path); /* a file that exists, and is new */
+	/* Is given each file that exists, once. */
+	void (*consider)(struct debug_query *query, const char *path);
 	const char *name; /* of the file, as it is called without debug data */
 	const struct object *object; /* whose debug data is wanted, if that file is at hand */
 	enum object_parts parts;
@@ -29,22 +33,22 @@ struct hunt {
 	int err; /* 0 or -ENOMEM */
 };
 
-static inline bool hunt_is_over(const struct hunt *hunt)
+static inline bool debug_query_is_over(const struct debug_query *query)
 {
-	return hunt->found || hunt->err;
+	return query->found || query->err;
 }
 
 /* Notes a host path as dealt with. False if it does not exist, or was noted before. */
-bool hunt_mark_seen(struct hunt *hunt, const char *path);
+bool debug_query_mark_seen(struct debug_query *query, const char *path);
 
 /* Has the file considered, if it exists. */
-void hunt_try(struct hunt *hunt, const char *path);
+void debug_query_try(struct debug_query *query, const char *path);
 
-/* Takes a file if it has the debug data of hunt->object, and warns if it ought to but does not. */
-void consider_debug_file(struct hunt *hunt, const char *path);
+/* Takes a file if it has the debug data of query->object, and warns if it ought to but does not. */
+void consider_debug_file(struct debug_query *query, const char *path);
 
-/* Takes the headers of a kernel image with DWARF. hunt->data is the kernel's release, or NULL. */
-void consider_debug_image(struct hunt *hunt, const char *path);
+/* Takes the headers of a kernel image with DWARF. query->data is the kernel's release, or NULL. */
+void consider_debug_image(struct debug_query *query, const char *path);
 
 /* Ends the search and hands over what it found. Returns 0 or -ENOMEM. */
-int hunt_finish(struct hunt *hunt, struct object **ret);
+int debug_query_finish(struct debug_query *query, struct object **ret);

@@ -31,12 +31,12 @@ static bool same_stem(const char *a, const char *b)
 }
 
 /* A build tree also holds NAME.c, NAME.o and NAME.mod, which deserve no warning. */
-static bool has_wanted_name(const struct hunt *hunt, const char *name)
+static bool has_wanted_name(const struct debug_query *query, const char *name)
 {
-	const char *own = hunt->name;
+	const char *own = query->name;
 	const char *suffix = strchrnul(name, '.');
 
-	if (streq(name, own) || (hunt->link_name && streq(name, hunt->link_name)))
+	if (streq(name, own) || (query->link_name && streq(name, query->link_name)))
 		return true;
 	return same_stem(name, own) &&
 	       (starts_with(suffix, ".ko") || starts_with(suffix, ".debug"));
@@ -90,29 +90,29 @@ static int may_be_debug_file(void *unused __attribute__((unused)), const struct 
 	return strstr(file->name, ".debug") || !is_compressed(file->path);
 }
 
-static bool matches(const struct hunt *hunt, const struct catalog_file *file,
+static bool matches(const struct debug_query *query, const struct catalog_file *file,
 		    enum debug_match match)
 {
 	if (match == BY_BUILD_ID)
-		return build_id_matches(&hunt->build_id, &file->build_id);
-	return match == BY_NAME ? has_wanted_name(hunt, file->name) :
+		return build_id_matches(&query->build_id, &file->build_id);
+	return match == BY_NAME ? has_wanted_name(query, file->name) :
 				  starts_with(file->name, "vmlinux-");
 }
 
-void hunt_in_directory(struct hunt *hunt, const char *root, const char *directory,
-		       enum debug_match match)
+void try_directory(struct debug_query *query, const char *root, const char *directory,
+		   enum debug_match match)
 {
-	if (hunt_is_over(hunt) || (match == BY_BUILD_ID && !hunt->build_id.size))
+	if (debug_query_is_over(query) || (match == BY_BUILD_ID && !query->build_id.size))
 		return;
 
-	struct catalog *catalog = get_catalog(hunt->search, root, directory);
+	struct catalog *catalog = get_catalog(query->search, root, directory);
 
 	if (!catalog ||
 	    (match == BY_BUILD_ID && catalog_identify(catalog, may_be_debug_file, NULL))) {
-		hunt->err = -ENOMEM;
+		query->err = -ENOMEM;
 		return;
 	}
 	array_for_each(file, &catalog->files)
-		if (!file->fault && matches(hunt, file, match))
-			hunt_try(hunt, file->path);
+		if (!file->fault && matches(query, file, match))
+			debug_query_try(query, file->path);
 }

@@ -11,5 +11,5 @@ enum debug_match {
 };
 
 /* Tries the files below the host path @directory. Links stay inside @root, unless that is NULL. */
-void hunt_in_directory(struct hunt *hunt, const char *root, const char *directory,
-		       enum debug_match match);
+void try_directory(struct debug_query *query, const char *root, const char *directory,
+		   enum debug_match match);

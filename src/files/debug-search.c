@@ -43,22 +43,23 @@ static void find_origin(struct origin *origin, const char *root, const char *pat
 	origin->name = name;
 }
 
-static void try_suffixed(struct hunt *hunt, const char *root, const char *stem, const char *debug,
-			 const char *compression)
+static void try_suffixed(struct debug_query *query, const char *root, const char *stem,
+			 const char *debug, const char *compression)
 {
 	struct host_path path;
 
-	if (hunt_is_over(hunt))
+	if (debug_query_is_over(query))
 		return;
 	if (root && root_resolve(root, &path, "%s%s%s", stem, debug, compression))
 		return;
 	if (!root && snprintf(path.text, PATH_MAX, "%s%s%s", stem, debug, compression) >= PATH_MAX)
 		return;
-	hunt_try(hunt, path.text);
+	debug_query_try(query, path.text);
 }
 
 /* Tries a path inside @root, or of this machine if that is NULL, with each usual suffix. */
-PRINTF_LIKE(3) static void try_path(struct hunt *hunt, const char *root, const char *format, ...)
+PRINTF_LIKE(3)
+static void try_path(struct debug_query *query, const char *root, const char *format, ...)
 {
 	struct host_path directory;
 	char stem[PATH_MAX];
@@ -67,7 +68,7 @@ PRINTF_LIKE(3) static void try_path(struct hunt *hunt, const char *root, const c
 	va_start(args, format);
 	int length = vsnprintf(stem, sizeof(stem), format, args);
 	va_end(args);
-	if (length < 0 || length >= PATH_MAX || hunt_is_over(hunt))
+	if (length < 0 || length >= PATH_MAX || debug_query_is_over(query))
 		return;
 
 	/* Most directories do not exist, and each try would walk down to that from the root. */
@@ -76,78 +77,78 @@ PRINTF_LIKE(3) static void try_path(struct hunt *hunt, const char *root, const c
 
 	for (size_t i = 0; i < ARRAY_SIZE(debug_suffixes); i++)
 		for (size_t j = 0; j < ARRAY_SIZE(compression_suffixes); j++)
-			try_suffixed(hunt, root, stem, debug_suffixes[i], compression_suffixes[j]);
+			try_suffixed(query, root, stem, debug_suffixes[i], compression_suffixes[j]);
 }
 
-static void try_build_id_tree(struct hunt *hunt, const char *root, const char *tree)
+static void try_build_id_tree(struct debug_query *query, const char *root, const char *tree)
 {
-	struct build_id_text id = build_id_text(&hunt->build_id);
+	struct build_id_text id = build_id_text(&query->build_id);
 
-	if (hunt->build_id.size)
-		try_path(hunt, root, "%s/.build-id/%.2s/%s", tree, id.hex, id.hex + 2);
+	if (query->build_id.size)
+		try_path(query, root, "%s/.build-id/%.2s/%s", tree, id.hex, id.hex + 2);
 }
 
-static void try_given_directories(struct hunt *hunt)
+static void try_given_directories(struct debug_query *query)
 {
-	array_for_each(directory, &hunt->search->directories)
-		try_build_id_tree(hunt, NULL, *directory);
-	if (hunt->for_shared_file)
+	array_for_each(directory, &query->search->directories)
+		try_build_id_tree(query, NULL, *directory);
+	if (query->for_shared_file)
 		return;
-	array_for_each(directory, &hunt->search->directories)
-		hunt_in_directory(hunt, NULL, *directory, BY_NAME);
+	array_for_each(directory, &query->search->directories)
+		try_directory(query, NULL, *directory, BY_NAME);
 }
 
-static void try_near(struct hunt *hunt, const struct origin *origin, const char *name)
+static void try_near(struct debug_query *query, const struct origin *origin, const char *name)
 {
 	const char *directory = origin->directory;
 
-	try_path(hunt, origin->root, "%s/%s", directory, name);
-	try_path(hunt, origin->root, "%s/.debug/%s", directory, name);
+	try_path(query, origin->root, "%s/%s", directory, name);
+	try_path(query, origin->root, "%s/.debug/%s", directory, name);
 	if (!origin->root)
 		return;
 
 	/* Where /lib is a link to /usr/lib, the debug tree may mirror either. */
 	if (starts_with(directory, "/usr/"))
 		directory += strlen("/usr");
-	try_path(hunt, origin->root, DEBUG_TREE "%s/%s", directory, name);
-	try_path(hunt, origin->root, DEBUG_TREE "/usr%s/%s", directory, name);
+	try_path(query, origin->root, DEBUG_TREE "%s/%s", directory, name);
+	try_path(query, origin->root, DEBUG_TREE "/usr%s/%s", directory, name);
 }
 
 /* For a file that is not where its package put it, or that is not at hand. */
-static void try_modules_of_release(struct hunt *hunt)
+static void try_modules_of_release(struct debug_query *query)
 {
 	static const char *const homes[] = { "/lib/modules", "/usr/lib/modules" };
-	const struct debug_search *search = hunt->search;
+	const struct debug_search *search = query->search;
 	struct host_path tree;
 
 	for (size_t i = 0; search->release && i < ARRAY_SIZE(homes); i++)
 		if (!root_resolve(search->root, &tree, DEBUG_TREE "%s/%s", homes[i],
 				  search->release))
-			hunt_in_directory(hunt, search->root, tree.text, BY_NAME);
+			try_directory(query, search->root, tree.text, BY_NAME);
 }
 
 /* The last two are for kernels that people build themselves. */
-static void try_image_of_release(struct hunt *hunt)
+static void try_image_of_release(struct debug_query *query)
 {
-	const char *root = hunt->search->root;
-	const char *release = hunt->search->release;
+	const char *root = query->search->root;
+	const char *release = query->search->release;
 
 	if (!release)
 		return;
-	try_path(hunt, root, DEBUG_TREE "/lib/modules/%s/vmlinux", release);
-	try_path(hunt, root, DEBUG_TREE "/usr/lib/modules/%s/vmlinux", release);
-	try_path(hunt, root, DEBUG_TREE "/boot/vmlinux-%s", release);
-	try_path(hunt, root, "/lib/modules/%s/build/vmlinux", release);
-	try_path(hunt, root, "/usr/lib/modules/%s/build/vmlinux", release);
+	try_path(query, root, DEBUG_TREE "/lib/modules/%s/vmlinux", release);
+	try_path(query, root, DEBUG_TREE "/usr/lib/modules/%s/vmlinux", release);
+	try_path(query, root, DEBUG_TREE "/boot/vmlinux-%s", release);
+	try_path(query, root, "/lib/modules/%s/build/vmlinux", release);
+	try_path(query, root, "/usr/lib/modules/%s/build/vmlinux", release);
 }
 
 /* What is slow comes last: opening every file in the given directories, and the network. */
-static int try_last_resorts(struct hunt *hunt, struct object **ret)
+static int try_last_resorts(struct debug_query *query, struct object **ret)
 {
-	array_for_each(directory, &hunt->search->directories)
-		hunt_in_directory(hunt, NULL, *directory, BY_BUILD_ID);
-	hunt_debuginfod(hunt);
-	return hunt_finish(hunt, ret);
+	array_for_each(directory, &query->search->directories)
+		try_directory(query, NULL, *directory, BY_BUILD_ID);
+	try_debuginfod(query);
+	return debug_query_finish(query, ret);
 }
 
 /* A link section holds a file name, and then what identifies the file. NULL if there is none. */
@@ -163,22 +164,22 @@ static const char *read_link(const struct object *object, const char *section_na
 	return (const char *)cursor_take(rest, strlen((const char *)link->data) + 1);
 }
 
-static void read_debuglink(struct hunt *hunt)
+static void read_debuglink(struct debug_query *query)
 {
 	struct cursor rest;
-	const char *name = read_link(hunt->object, ".gnu_debuglink", &rest);
+	const char *name = read_link(query->object, ".gnu_debuglink", &rest);
 
 	if (!name || !name[0] || strchr(name, '/'))
 		return;
 	cursor_take(&rest, 3 - strlen(name) % 4); /* padding */
-	hunt->link_crc = cursor_u32(&rest);
-	hunt->link_name = rest.overrun ? NULL : name;
+	query->link_crc = cursor_u32(&rest);
+	query->link_name = rest.overrun ? NULL : name;
 }
 
 int debug_file_find_parts(struct debug_search *search, const struct object *object,
 			  enum object_parts parts, struct object **ret)
 {
-	struct hunt hunt = {
+	struct debug_query query = {
 		.search = search,
 		.consider = consider_debug_file,
 		.name = path_basename(object->path),
@@ -189,24 +190,24 @@ int debug_file_find_parts(struct debug_search *search, const struct object *obje
 	struct origin origin;
 
 	find_origin(&origin, search->root, object->path);
-	read_debuglink(&hunt);
-	hunt_mark_seen(&hunt, object->path);
+	read_debuglink(&query);
+	debug_query_mark_seen(&query, object->path);
 
-	try_given_directories(&hunt);
-	try_build_id_tree(&hunt, search->root, DEBUG_TREE);
-	try_near(&hunt, &origin, origin.name);
-	if (hunt.link_name)
-		try_near(&hunt, &origin, hunt.link_name);
+	try_given_directories(&query);
+	try_build_id_tree(&query, search->root, DEBUG_TREE);
+	try_near(&query, &origin, origin.name);
+	if (query.link_name)
+		try_near(&query, &origin, query.link_name);
 	if (object->type == ET_REL)
-		try_modules_of_release(&hunt);
+		try_modules_of_release(&query);
 	else
-		try_image_of_release(&hunt);
-	return try_last_resorts(&hunt, ret);
+		try_image_of_release(&query);
+	return try_last_resorts(&query, ret);
 }
 
 int shared_file_find(struct debug_search *search, const struct object *debug, struct object **ret)
 {
-	struct hunt hunt = {
+	struct debug_query query = {
 		.search = search,
 		.consider = consider_debug_file,
 		.object = debug,
@@ -220,20 +221,20 @@ int shared_file_find(struct debug_search *search, const struct object *debug, st
 	*ret = NULL;
 	if (!path || !id.left || id.left > BUILD_ID_MAX)
 		return 0;
-	hunt.build_id.size = (uint8_t)id.left;
-	cursor_copy(&id, hunt.build_id.bytes, id.left);
+	query.build_id.size = (uint8_t)id.left;
+	cursor_copy(&id, query.build_id.bytes, id.left);
 	find_origin(&origin, search->root, debug->path);
 
-	try_given_directories(&hunt);
-	try_build_id_tree(&hunt, search->root, DEBUG_TREE);
+	try_given_directories(&query);
+	try_build_id_tree(&query, search->root, DEBUG_TREE);
 	if (path[0] == '/')
-		try_path(&hunt, search->root, "%s", path);
+		try_path(&query, search->root, "%s", path);
 	else if (origin.root)
-		try_path(&hunt, origin.root, "%s/%s", origin.directory, path);
+		try_path(&query, origin.root, "%s/%s", origin.directory, path);
 	else
-		try_path(&hunt, NULL, "%s/%s", origin.directory, path_basename(path));
+		try_path(&query, NULL, "%s/%s", origin.directory, path_basename(path));
 
-	int err = try_last_resorts(&hunt, ret);
+	int err = try_last_resorts(&query, ret);
 
 	if (!err && !*ret)
 		log_warning(search->log, "%s: its dwz file %s was not found; names will be missing",
@@ -244,7 +245,7 @@ int shared_file_find(struct debug_search *search, const struct object *debug, st
 int debug_image_find(struct debug_search *search, const struct build_id *id, const char *release,
 		     struct object **ret)
 {
-	struct hunt hunt = {
+	struct debug_query query = {
 		.search = search,
 		.consider = consider_debug_image,
 		.name = "vmlinux",
@@ -252,20 +253,20 @@ int debug_image_find(struct debug_search *search, const struct build_id *id, con
 		.data = (void *)release,
 	};
 
-	try_given_directories(&hunt);
+	try_given_directories(&query);
 	array_for_each(directory, &search->directories)
-		hunt_in_directory(&hunt, NULL, *directory, BY_IMAGE_NAME);
-	try_build_id_tree(&hunt, search->root, DEBUG_TREE);
-	try_image_of_release(&hunt);
-	hunt_debuginfod(&hunt);
-	return hunt_finish(&hunt, ret);
+		try_directory(&query, NULL, *directory, BY_IMAGE_NAME);
+	try_build_id_tree(&query, search->root, DEBUG_TREE);
+	try_image_of_release(&query);
+	try_debuginfod(&query);
+	return debug_query_finish(&query, ret);
 }
 
-static void list_path(struct hunt *hunt, const char *path)
+static void list_path(struct debug_query *query, const char *path)
 {
-	const char *copy = arena_strdup(&hunt->search->arena, path);
+	const char *copy = arena_strdup(&query->search->arena, path);
 
-	hunt->err = copy ? array_push((string_array *)hunt->data, copy) : -ENOMEM;
+	query->err = copy ? array_push((string_array *)query->data, copy) : -ENOMEM;
 }
 
 int debug_files_list(struct debug_search *search, const char *module, const struct build_id *id,
@@ -273,7 +274,7 @@ int debug_files_list(struct debug_search *search, const char *module, const stru
 {
 	char name[NAME_MAX + 1];
 	struct object *none;
-	struct hunt hunt = {
+	struct debug_query query = {
 		.search = search,
 		.consider = list_path,
 		.name = name,
@@ -282,8 +283,8 @@ int debug_files_list(struct debug_search *search, const char *module, const stru
 	};
 
 	snprintf(name, sizeof(name), "%s.ko", module);
-	try_given_directories(&hunt);
-	try_build_id_tree(&hunt, search->root, DEBUG_TREE);
-	try_modules_of_release(&hunt);
-	return hunt_finish(&hunt, &none);
+	try_given_directories(&query);
+	try_build_id_tree(&query, search->root, DEBUG_TREE);
+	try_modules_of_release(&query);
+	return debug_query_finish(&query, &none);
 }

@@ -46,29 +46,29 @@ static void *load_client(const struct log *log)
 	return library;
 }
 
-void hunt_debuginfod(struct hunt *hunt)
+void try_debuginfod(struct debug_query *query)
 {
-	const struct log *log = hunt->search->log;
+	const struct log *log = query->search->log;
 
-	if (hunt_is_over(hunt) || !hunt->search->debuginfod || !hunt->build_id.size)
+	if (debug_query_is_over(query) || !query->search->debuginfod || !query->build_id.size)
 		return;
 
 	void *library = load_client(log);
 
 	if (!library) {
-		hunt->search->debuginfod = false;
+		query->search->debuginfod = false;
 		return;
 	}
 
 	AUTO(free) char *path = NULL;
-	AUTO(close) int fd = download(library, &hunt->build_id, &path);
+	AUTO(close) int fd = download(library, &query->build_id, &path);
 
 	dlclose(library);
 	if (fd >= 0)
-		hunt_try(hunt, path);
+		debug_query_try(query, path);
 	else
 		log_warning(log, "%s: debuginfod did not deliver build ID %s: %s",
-			    hunt->object ? hunt->object->path : hunt->name,
-			    build_id_text(&hunt->build_id).hex,
+			    query->object ? query->object->path : query->name,
+			    build_id_text(&query->build_id).hex,
 			    fd == -ENOENT ? "no server has it" : strerror(-fd));
 }

@@ -5,4 +5,4 @@
 #include "files/debug-candidate.h"
 
 /* Asks the servers in $DEBUGINFOD_URLS, if the user allowed that. */
-void hunt_debuginfod(struct hunt *hunt);
+void try_debuginfod(struct debug_query *query);

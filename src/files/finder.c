@@ -11,8 +11,8 @@
 
 /* For one wanted module. */
 struct file_search {
-	struct trail trail;
-	size_t tried; /* how many of the trail's candidates */
+	struct candidate_list list;
+	size_t tried; /* how many of the list's candidates */
 	off_t next_size; /* of the candidate to try next */
 	enum verdict best; /* the one that @found tells of */
 	struct found_module *found;
@@ -58,7 +58,7 @@ void finder_free(struct finder *finder)
 /* Returns 1 if the search has a candidate left that is worth opening. */
 static int find_next(struct file_search *search, struct finder *finder)
 {
-	struct trail *trail = &search->trail;
+	struct candidate_list *list = &search->list;
 	int more = 1;
 
 	if (search->best == VERDICT_CONFIRMED)
@@ -66,12 +66,12 @@ static int find_next(struct file_search *search, struct finder *finder)
 
 	/* A file that no build ID confirms may have rivals of its own place and rank. */
 	if (search->best == VERDICT_PLAUSIBLE)
-		return search->tried < trail->candidates.count &&
-		       trail->candidates.items[search->tried].rank ==
-			       trail->candidates.items[search->tried - 1].rank;
+		return search->tried < list->candidates.count &&
+		       list->candidates.items[search->tried].rank ==
+			       list->candidates.items[search->tried - 1].rank;
 
-	while (more > 0 && search->tried == trail->candidates.count)
-		more = trail_extend(trail, finder);
+	while (more > 0 && search->tried == list->candidates.count)
+		more = candidate_list_extend(list, finder);
 	return more;
 }
 
@@ -110,10 +110,10 @@ static void try_next(void *data, size_t index)
 {
 	const struct round *round = data;
 	struct file_search *search = round->searches.items[index];
-	const struct candidate *candidate = &search->trail.candidates.items[search->tried++];
+	const struct candidate *candidate = &search->list.candidates.items[search->tried++];
 	struct judgement judgement;
 
-	search->err = candidate_try(candidate, search->trail.wanted, round->places, &judgement);
+	search->err = candidate_try(candidate, search->list.wanted, round->places, &judgement);
 	search->err = search->err ?: weigh(search, &judgement);
 }
 
@@ -128,7 +128,7 @@ static void put_largest_first(struct round *round)
 {
 	array_for_each(entry, &round->searches) {
 		struct file_search *search = *entry;
-		const struct candidate *next = &search->trail.candidates.items[search->tried];
+		const struct candidate *next = &search->list.candidates.items[search->tried];
 		struct stat status;
 
 		search->next_size = 0;
@@ -186,7 +186,7 @@ static int conclude(const struct file_search *search, const struct finder *finde
 		found->status = KMODMAP_STATUS_WRONG_FILE;
 	found->absent = search->best == VERDICT_NONE;
 	if (found->absent)
-		describe_absence(finder, search->trail.wanted->name, &reason);
+		describe_absence(finder, search->list.wanted->name, &reason);
 	error_set(&reason, "%s; give --module-dir a directory that holds the loaded module's file",
 		  found->absent ? reason.message : found->reason);
 	return set_reason(found, reason.message);
@@ -202,14 +202,13 @@ int finder_open(struct finder *finder, const struct wanted_module *wanted,
 	if (!searches)
 		return -ENOMEM;
 	for (size_t i = 0; i < count; i++)
-		searches[i] = (struct file_search){ .trail.wanted = &wanted[i],
-						    .found = &found[i] };
+		searches[i] = (struct file_search){ .list.wanted = &wanted[i], .found = &found[i] };
 
 	int err = run_rounds(finder, searches, count);
 
 	for (size_t i = 0; i < count; i++) {
 		err = err ?: conclude(&searches[i], finder);
-		free(searches[i].trail.candidates.items);
+		free(searches[i].list.candidates.items);
 	}
 	return err;
 }

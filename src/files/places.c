@@ -38,25 +38,26 @@ static int scan_tree(struct finder *finder)
 	return catalog_finish(catalog, err);
 }
 
-static int offer(struct trail *trail, const struct candidate *candidate)
+static int offer(struct candidate_list *list, const struct candidate *candidate)
 {
-	array_for_each(known, &trail->candidates)
+	array_for_each(known, &list->candidates)
 		if (streq(known->path, candidate->path))
 			return 0;
-	return array_push(&trail->candidates, *candidate);
+	return array_push(&list->candidates, *candidate);
 }
 
-static int offer_path(struct trail *trail, struct finder *finder, const struct host_path *path)
+static int offer_path(struct candidate_list *list, struct finder *finder,
+		      const struct host_path *path)
 {
 	struct candidate candidate = {
 		.path = arena_strdup(&finder->paths, path->text),
 		.in_tree = tree_holds(&finder->tree, path->text),
 	};
 
-	return candidate.path ? offer(trail, &candidate) : -ENOMEM;
+	return candidate.path ? offer(list, &candidate) : -ENOMEM;
 }
 
-static int offer_file(struct trail *trail, const struct finder *finder,
+static int offer_file(struct candidate_list *list, const struct finder *finder,
 		      const struct catalog *catalog, const struct catalog_file *file)
 {
 	struct candidate candidate = {
@@ -67,84 +68,84 @@ static int offer_file(struct trail *trail, const struct finder *finder,
 			   tree_holds(&finder->tree, file->directory),
 	};
 
-	return offer(trail, &candidate);
+	return offer(list, &candidate);
 }
 
-static int offer_namesakes(struct trail *trail, const struct finder *finder,
+static int offer_namesakes(struct candidate_list *list, const struct finder *finder,
 			   const struct catalog *catalog)
 {
-	const struct catalog_file *file = table_get(&catalog->by_module, trail->wanted->name);
+	const struct catalog_file *file = table_get(&catalog->by_module, list->wanted->name);
 
 	for (; file; file = file->namesake)
-		if (offer_file(trail, finder, catalog, file))
+		if (offer_file(list, finder, catalog, file))
 			return -ENOMEM;
 	return 0;
 }
 
 /* By build ID first, as a file of the same name may be another build. */
-static int offer_by_content(struct trail *trail, const struct finder *finder,
+static int offer_by_content(struct candidate_list *list, const struct finder *finder,
 			    const struct catalog *catalog)
 {
 	array_for_each(file, &catalog->files)
 		if (file->is_relocatable &&
-		    build_id_matches(&file->build_id, &trail->wanted->build_id) &&
-		    offer_file(trail, finder, catalog, file))
+		    build_id_matches(&file->build_id, &list->wanted->build_id) &&
+		    offer_file(list, finder, catalog, file))
 			return -ENOMEM;
 	array_for_each(file, &catalog->files)
-		if (file->own_name && streq(file->own_name, trail->wanted->name) &&
-		    offer_file(trail, finder, catalog, file))
+		if (file->own_name && streq(file->own_name, list->wanted->name) &&
+		    offer_file(list, finder, catalog, file))
 			return -ENOMEM;
 	return 0;
 }
 
-static int look_in_directories(struct trail *trail, struct finder *finder)
+static int look_in_directories(struct candidate_list *list, struct finder *finder)
 {
-	return scan_directories(finder) ?: offer_namesakes(trail, finder, &finder->directory_files);
+	return scan_directories(finder) ?: offer_namesakes(list, finder, &finder->directory_files);
 }
 
-static int look_in_index(struct trail *trail, struct finder *finder)
+static int look_in_index(struct candidate_list *list, struct finder *finder)
 {
 	const struct tree *tree = &finder->tree;
 	struct candidate candidate = { .in_tree = true };
 	const char *listed;
-	int err = module_index_lookup(&finder->index, trail->wanted->name, &finder->paths, &listed);
+	int err = module_index_lookup(&finder->index, list->wanted->name, &finder->paths, &listed);
 
 	if (err || !listed)
 		return err;
 	err = tree_follow(tree, tree->path.text, listed, &finder->paths, &candidate);
-	return err ?: offer(trail, &candidate);
+	return err ?: offer(list, &candidate);
 }
 
-static int look_at_recorded_path(struct trail *trail, struct finder *finder)
+static int look_at_recorded_path(struct candidate_list *list, struct finder *finder)
 {
-	const char *recorded = trail->wanted->recorded_path;
+	const char *recorded = list->wanted->recorded_path;
 	struct host_path path;
 
 	if (!recorded || !*recorded || root_resolve(finder->places.root, &path, "%s", recorded))
 		return 0;
-	return offer_path(trail, finder, &path);
+	return offer_path(list, finder, &path);
 }
 
-static int look_in_tree(struct trail *trail, struct finder *finder)
+static int look_in_tree(struct candidate_list *list, struct finder *finder)
 {
-	return scan_tree(finder) ?: offer_namesakes(trail, finder, &finder->tree_files);
+	return scan_tree(finder) ?: offer_namesakes(list, finder, &finder->tree_files);
 }
 
 /* An entry is a directory that holds "elf" or, from older versions of perf, the file itself. */
-static int look_in_perf_cache(struct trail *trail, struct finder *finder)
+static int look_in_perf_cache(struct candidate_list *list, struct finder *finder)
 {
-	struct build_id_text id = build_id_text(&trail->wanted->build_id);
+	struct build_id_text id = build_id_text(&list->wanted->build_id);
 	const char *cache = finder->places.perf_cache;
 	struct host_path path;
 
-	if (!cache || !trail->wanted->build_id.size)
+	if (!cache || !list->wanted->build_id.size)
 		return 0;
 
 	int err = root_resolve(cache, &path, ".build-id/%.2s/%s/elf", id.hex, id.hex + 2);
 
 	if (err == -ENOTDIR)
 		err = root_resolve(cache, &path, ".build-id/%.2s/%s", id.hex, id.hex + 2);
-	return err ? 0 : offer_path(trail, finder, &path);
+	return err ? 0 : offer_path(list, finder, &path);
 }
 
 /* In the user's directories a module may have any name but that of one of its parts. */
@@ -153,11 +154,11 @@ static int may_be_module(void *unused __attribute__((unused)), const struct cata
 	return !is_unlinked_object(file->name);
 }
 
-static int look_for_renamed_in_directories(struct trail *trail, struct finder *finder)
+static int look_for_renamed_in_directories(struct candidate_list *list, struct finder *finder)
 {
 	int err = catalog_identify(&finder->directory_files, may_be_module, NULL);
 
-	return err ?: offer_by_content(trail, finder, &finder->directory_files);
+	return err ?: offer_by_content(list, finder, &finder->directory_files);
 }
 
 /* The modules under kernel/ that depmod lists are what their names say. */
@@ -176,18 +177,18 @@ static int may_be_renamed(void *data, const struct catalog_file *file)
 	return !listed;
 }
 
-static int look_for_renamed_in_tree(struct trail *trail, struct finder *finder)
+static int look_for_renamed_in_tree(struct candidate_list *list, struct finder *finder)
 {
 	int err = catalog_identify(&finder->tree_files, may_be_renamed, finder);
 
-	return err ?: offer_by_content(trail, finder, &finder->tree_files);
+	return err ?: offer_by_content(list, finder, &finder->tree_files);
 }
 
 /* Debian's are the modules before stripping. Fedora's and SUSE's have the headers and symbols. */
-static int look_in_debug_packages(struct trail *trail,
+static int look_in_debug_packages(struct candidate_list *list,
 				  struct finder *finder __attribute__((unused)))
 {
-	const struct wanted_module *wanted = trail->wanted;
+	const struct wanted_module *wanted = list->wanted;
 	SCOPED(array_release) string_array paths = {};
 
 	if (!wanted->debug_search)
@@ -195,23 +196,23 @@ static int look_in_debug_packages(struct trail *trail,
 	if (debug_files_list(wanted->debug_search, wanted->name, &wanted->build_id, &paths))
 		return -ENOMEM;
 	array_for_each(path, &paths)
-		if (offer(trail, &(struct candidate){ .path = *path }))
+		if (offer(list, &(struct candidate){ .path = *path }))
 			return -ENOMEM;
 	return 0;
 }
 
-int trail_extend(struct trail *trail, struct finder *finder)
+int candidate_list_extend(struct candidate_list *list, struct finder *finder)
 {
-	static int (*const places[])(struct trail *, struct finder *) = {
+	static int (*const places[])(struct candidate_list *, struct finder *) = {
 		look_in_directories,	  look_in_index,
 		look_at_recorded_path,	  look_in_tree,
 		look_in_perf_cache,	  look_for_renamed_in_directories,
 		look_for_renamed_in_tree, look_in_debug_packages,
 	};
 
-	if (trail->places_seen == ARRAY_SIZE(places))
+	if (list->places_seen == ARRAY_SIZE(places))
 		return 0;
-	return places[trail->places_seen++](trail, finder) ?: 1;
+	return places[list->places_seen++](list, finder) ?: 1;
 }
 
 static int append_modules(const struct catalog *catalog, named_path_array *files)

@@ -15,11 +15,11 @@ struct finder {
 };
 
 /* How far the search for one module has come. Zeroed but for @wanted, it is at the start. */
-struct trail {
+struct candidate_list {
 	const struct wanted_module *wanted;
 	size_t places_seen;
 	ARRAY(struct candidate) candidates; /* all so far, each path once */
 };
 
 /* Appends the candidates of the next place, if any. Returns 1, 0 if none is left, or -ENOMEM. */
-int trail_extend(struct trail *trail, struct finder *finder);
+int candidate_list_extend(struct candidate_list *list, struct finder *finder);

@@ -42,7 +42,7 @@ int stored_file_may_define(struct stored_file *file, const char *name);
 
 /*
  * The source location of a byte of code, as source_lookup() gives it, or NULL. If the file has no
- * debug data, the search's log hears of it once, under the name @owner.
+ * debug data, the search's log is told once, under the name @owner.
  */
 int stored_file_source(struct stored_file *file, struct debug_search *search, const char *owner,
 		       uint32_t section, uint64_t offset, bool inlines,

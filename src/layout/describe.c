@@ -149,7 +149,7 @@ int layout_describe_traits(const struct loader *loader, const struct layout_requ
 	if (err)
 		return err;
 
-	search_settle(&search);
+	search_run(&search);
 	for (enum trait trait = 0; trait < TRAIT_PUBLIC_COUNT; trait++) {
 		if (!(search.asked & BIT(trait)))
 			continue;

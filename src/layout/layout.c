@@ -23,7 +23,7 @@ static uint32_t doubts_about_all(const struct trait_search *search)
 		doubts |= BIT(DOUBT_TOO_MANY_CASES);
 	else if (!search->found)
 		doubts |= BIT(DOUBT_CONTRADICTED);
-	else if (search->loader->contradicted && search->loader->taught_by == facts->arch)
+	else if (search->loader->contradicted && search->loader->constrained_arch == facts->arch)
 		doubts |= BIT(DOUBT_CONTRADICTED_ELSEWHERE);
 	return doubts;
 }
@@ -122,7 +122,7 @@ int layout_compute(const struct loader *loader, const struct layout_request *req
 	if (err)
 		return err;
 
-	search_settle(&search);
+	search_run(&search);
 	if (has_unchecked_rules(&search.facts))
 		search_doubt_arch(&search, DOUBT_UNCHECKED_RULES);
 	grade(&search, request->observed);

@@ -78,7 +78,7 @@ bool loader_may_split(const struct loader *loader, const char *release);
 
 /*
  * Pools the evidence of one boot's modules: observed addresses, bases and listed sizes. Pass only
- * files that are believed to be the loaded ones. Their order does not matter, and damaged ones are
+ * files that are taken to be the loaded ones. Their order does not matter, and damaged ones are
  * skipped. Replaces what was learnt before. Returns 0 or -ENOMEM.
  */
 int loader_pool(struct loader *loader, const struct layout_request *requests, size_t count);

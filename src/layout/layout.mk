@@ -35,10 +35,12 @@ libinternal_la_SOURCES += \
 	src/layout/calls/frame-pairs.c \
 	src/layout/calls/frame-pairs.h \
 	src/layout/calls/interrupts.h \
-	src/layout/calls/vote-settle.c \
-	src/layout/calls/vote.c \
-	src/layout/calls/vote.h \
+	src/layout/calls/score-decide.c \
+	src/layout/calls/score.c \
+	src/layout/calls/score.h \
 	src/layout/config.c \
+	src/layout/constraints.c \
+	src/layout/constraints.h \
 	src/layout/describe.c \
 	src/layout/facts.c \
 	src/layout/facts.h \
@@ -58,6 +60,4 @@ libinternal_la_SOURCES += \
 	src/layout/release.c \
 	src/layout/search.c \
 	src/layout/search.h \
-	src/layout/size-votes.c \
-	src/layout/witnesses.c \
-	src/layout/witnesses.h
+	src/layout/size-constraints.c

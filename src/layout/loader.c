@@ -64,19 +64,19 @@ bool loader_may_split(const struct loader *loader, const char *release)
 	return !parsed.base || parsed.reach >= RELEASE(6, 4);
 }
 
-static void apply_lesson(const struct lesson *lesson, struct knowledge *known)
+static void apply_constraint(const struct constraint *constraint, struct knowledge *known)
 {
-	uint32_t possible = (known->possible | lesson->admitted) & ~lesson->excluded;
+	uint32_t possible = (known->possible | constraint->accepted) & ~constraint->excluded;
 
 	if (!possible)
 		return;
 	if (possible != known->possible && __builtin_popcount(possible) == 1)
-		known->source = lesson->source;
+		known->source = constraint->source;
 	else if (possible & ~known->possible)
 		known->source = NULL;
 	known->possible = possible;
-	if (possible & lesson->preferred)
-		known->usual = first_choice(possible & lesson->preferred);
+	if (possible & constraint->preferred)
+		known->usual = first_choice(possible & constraint->preferred);
 	else if (!(possible & BIT(known->usual)))
 		known->usual = first_choice(possible);
 }
@@ -93,8 +93,8 @@ void loader_facts(const struct loader *loader, const struct layout_request *requ
 			known->possible = stated;
 			known->usual = first_choice(stated);
 			known->source = FROM_USER;
-		} else if (facts->arch == loader->taught_by) {
-			apply_lesson(&loader->lessons[trait], known);
+		} else if (facts->arch == loader->constrained_arch) {
+			apply_constraint(&loader->constraints[trait], known);
 		}
 	}
 }

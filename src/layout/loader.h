@@ -19,9 +19,9 @@ enum doubt {
 _Static_assert(DOUBT_COUNT <= 32, "a set of doubts is a uint32_t");
 
 /* What the modules of a boot together show of one trait. Zeroed, it says nothing. */
-struct lesson {
+struct constraint {
 	uint32_t excluded; /* a set of choices, as are the next two */
-	uint32_t admitted; /* against the other evidence, because observed addresses need them */
+	uint32_t accepted; /* against the other evidence, because observed addresses need them */
 	uint32_t preferred; /* over the usual choice */
 	const char *source; /* of the latest exclusion */
 };
@@ -29,8 +29,8 @@ struct lesson {
 struct loader {
 	struct evidence evidence;
 	uint32_t stated[TRAIT_COUNT]; /* the set of the user's one choice, or empty */
-	struct lesson lessons[TRAIT_COUNT];
-	const struct arch *taught_by; /* lessons hold only for files of this architecture */
+	struct constraint constraints[TRAIT_COUNT];
+	const struct arch *constrained_arch; /* they hold only for files of this architecture */
 	bool contradicted;
 };
 

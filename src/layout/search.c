@@ -102,7 +102,7 @@ static void record(struct trait_search *search, const struct trial *trial)
 	add_choices(search->fitting, trial);
 }
 
-void search_settle(struct trait_search *search)
+void search_run(struct trait_search *search)
 {
 	struct trial trial;
 

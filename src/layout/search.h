@@ -31,7 +31,7 @@ int search_init(struct trait_search *search, const struct loader *loader,
 void search_release(struct trait_search *search);
 
 /* Fills in the results, overruling as few firm traits as the observed addresses demand. */
-void search_settle(struct trait_search *search);
+void search_run(struct trait_search *search);
 
 /* What the request's listed size says about the traits. */
 struct size_check {
@@ -42,7 +42,7 @@ struct size_check {
 };
 
 /*
- * Tries the combinations that search_settle() left; with no observed addresses, that need not have
+ * Tries the combinations that search_run() left; with no observed addresses, that need not have
  * run. @loads is from symbol_loads_count().
  */
 struct size_check search_check_size(struct trait_search *search, const struct symbol_load *loads);

@@ -45,10 +45,10 @@ unit_tests = \
 	tests/unit/layout/calls/call-map \
 	tests/unit/layout/calls/decoders \
 	tests/unit/layout/calls/frame-pairs \
-	tests/unit/layout/calls/vote \
+	tests/unit/layout/calls/score \
 	tests/unit/layout/generic \
 	tests/unit/layout/listed-size \
-	tests/unit/layout/size-votes \
+	tests/unit/layout/size-constraints \
 	tests/unit/layout/traits \
 	tests/unit/lookup/demangle \
 	tests/unit/operations/model \

@@ -22,8 +22,8 @@ static void enqueue(struct decoder *decoder, size_t tail_size, uint64_t time, ui
 }
 
 /* Returns 1 if a sample is to be delivered, or 0. */
-static int admit_sample(struct decoder *decoder, enum cpu_mode mode, int32_t pid,
-			struct error *error)
+static int accept_sample(struct decoder *decoder, enum cpu_mode mode, int32_t pid,
+			 struct error *error)
 {
 	struct metadata *metadata = decoder->metadata;
 
@@ -60,10 +60,10 @@ static int decode_sample(struct decoder *decoder, const struct raw_record *recor
 	if (!sample_parse(record, event, decoder->metadata->kernel.mode, sample, item->tail))
 		return skip_unreadable(decoder);
 
-	int admitted = admit_sample(decoder, record_mode(record), sample->pid, error);
+	int accepted = accept_sample(decoder, record_mode(record), sample->pid, error);
 
-	if (admitted < 0 || (!admitted && !event_reads_counters(event)))
-		return admitted;
+	if (accepted < 0 || (!accepted && !event_reads_counters(event)))
+		return accepted;
 
 	size_t words = (size_t)(sample->frames + sample->frame_count - item->tail);
 	size_t tail_size = words * sizeof(uint64_t);
@@ -76,10 +76,10 @@ static int decode_sample(struct decoder *decoder, const struct raw_record *recor
 		item->counters.count = (uint16_t)sample_counters(record, event,
 								 (void *)(item->tail + words));
 		item->counters.per_thread = event->inherited && event->sample_type & SAMPLE_TID;
-		item->counters.unwanted = !admitted;
+		item->counters.unwanted = !accepted;
 		tail_size += item->counters.count * sizeof(struct counter_value);
 	}
-	decoder->queued_samples += (uint64_t)admitted;
+	decoder->queued_samples += (uint64_t)accepted;
 	enqueue(decoder, tail_size, sample->time, latest);
 	return 0;
 }
@@ -124,8 +124,8 @@ static void take_mmap2_fields(struct cursor *body, uint16_t misc, struct build_i
 	}
 }
 
-static int admit_mapping(struct metadata *metadata, struct item *item, int32_t pid,
-			 struct error *error)
+static int accept_mapping(struct metadata *metadata, struct item *item, int32_t pid,
+			  struct error *error)
 {
 	struct kernel_choice *kernel = &metadata->kernel;
 
@@ -136,10 +136,10 @@ static int admit_mapping(struct metadata *metadata, struct item *item, int32_t p
 	if (item->of_default_guest)
 		return 1;
 
-	int admitted = kernel_meet_guest(kernel, pid, metadata->name, error);
+	int accepted = kernel_meet_guest(kernel, pid, metadata->name, error);
 
-	kernel->guest_has_mappings |= admitted > 0;
-	return admitted;
+	kernel->guest_has_mappings |= accepted > 0;
+	return accepted;
 }
 
 /* This and the next three return 1 if the draft is to be queued, or 0. */
@@ -179,7 +179,7 @@ static int parse_mapping(struct decoder *decoder, struct raw_record record, stru
 		draft->time = 0;
 	draft->item->kind = ITEM_MAPPING;
 	draft->item->record.kind = PERF_GOT_MAPPING;
-	return admit_mapping(decoder->metadata, draft->item, pid, error);
+	return accept_mapping(decoder->metadata, draft->item, pid, error);
 }
 
 static int parse_code(struct decoder *decoder, struct raw_record record, struct draft *draft)

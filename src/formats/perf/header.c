@@ -196,7 +196,7 @@ static bool is_text(struct cursor start)
 	return true;
 }
 
-static int fail_foreign(const char *name, struct cursor start, struct error *error)
+static int fail_other_format(const char *name, struct cursor start, struct error *error)
 {
 	if (!start.left)
 		return fail(error, ENODATA, "%s: empty, not a perf recording", name);
@@ -229,7 +229,7 @@ int header_read(struct stream *stream, bool in_directory, struct metadata *metad
 
 	stream->big_endian = start.big_endian = has_magic(start, MAGIC_BIG_ENDIAN);
 	if (!stream->big_endian && !has_magic(start, MAGIC_LITTLE_ENDIAN))
-		return fail_foreign(file->name, start, error);
+		return fail_other_format(file->name, start, error);
 
 	cursor_take(&start, MAGIC_SIZE);
 

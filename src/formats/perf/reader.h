@@ -68,7 +68,7 @@ struct perf_header {
 };
 
 /*
- * Reads the header. @log hears of truncation and lost samples, once, when the stream ends, and
+ * Reads the header. @log is told of truncation and lost samples, once, when the stream ends, and
  * must last until then. The names in samples and in the header last until perf_close().
  */
 int perf_open(const struct perf_source *source, const struct log *log, struct perf_reader **ret,

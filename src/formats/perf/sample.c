@@ -26,7 +26,7 @@ static inline uint64_t chain_entry(const struct cursor *chain, size_t index)
 
 /*
  * Copies the addresses that follow the marker @context, or that precede all markers. powerpc
- * repeats the marker at each interrupt, and writes 0 for a frame that it cannot vouch for.
+ * repeats the marker at each interrupt, and writes 0 for a frame that it cannot verify.
  */
 static uint32_t copy_chain(const struct cursor *chain, size_t depth, uint64_t context,
 			   uint64_t *frames)

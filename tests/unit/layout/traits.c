@@ -30,11 +30,11 @@ static struct subject s390(const char *release)
 	return s;
 }
 
-static void learn_from(struct subject *pupil, struct subject *witness)
+static void learn_from(struct subject *subject, struct subject *other)
 {
-	struct layout_request request = request_of(witness);
+	struct layout_request request = request_of(other);
 
-	assert_int_equal(loader_pool(pupil->loader, &request, 1), 0);
+	assert_int_equal(loader_pool(subject->loader, &request, 1), 0);
 }
 
 TEST(a_doubt_names_the_trait_and_its_remedies)
@@ -212,13 +212,13 @@ TEST(page_alignment_settles_traits_without_a_base)
 	assert_string_equal(explanation_of(&s), "expolines=yes");
 }
 
-TEST(a_lesson_carries_to_other_modules)
+TEST(a_constraint_carries_to_other_modules)
 {
-	SUBJECT witness = s390("6.12.0");
+	SUBJECT other = s390("6.12.0");
 	SUBJECT s = s390("6.12.0");
 
-	witness.observed[TEXT] = BASE + 88;
-	learn_from(&s, &witness);
+	other.observed[TEXT] = BASE + 88;
+	learn_from(&s, &other);
 	lay_out(&s);
 	assert_at(&s, TEXT, 88, COMPUTED);
 	assert_contains(traits_of(&s), "expolines=yes (observed addresses)");
@@ -226,36 +226,36 @@ TEST(a_lesson_carries_to_other_modules)
 
 TEST(observed_addresses_overrule_up_to_two_firm_traits)
 {
-	SUBJECT witness = s390("6.12.0");
+	SUBJECT other = s390("6.12.0");
 	SUBJECT s = s390("6.12.0");
 
-	given(&witness, .config = CONFIG);
-	witness.observed[TEXT] = BASE + 66;
-	assert_string_equal(explanation_of(&witness), "");
-	witness.observed[TEXT] = BASE + 80;
-	lay_out(&witness);
-	assert_false(witness.layout.contradicted);
-	assert_at(&witness, EXIT_TEXT, 114, COMPUTED);
-	assert_string_equal(explanation_of(&witness), "stub-size=20 expolines=yes");
+	given(&other, .config = CONFIG);
+	other.observed[TEXT] = BASE + 66;
+	assert_string_equal(explanation_of(&other), "");
+	other.observed[TEXT] = BASE + 80;
+	lay_out(&other);
+	assert_false(other.layout.contradicted);
+	assert_at(&other, EXIT_TEXT, 114, COMPUTED);
+	assert_string_equal(explanation_of(&other), "stub-size=20 expolines=yes");
 
 	given(&s, .config = CONFIG);
-	learn_from(&s, &witness);
+	learn_from(&s, &other);
 	lay_out(&s);
 	assert_at(&s, TEXT, 80, COMPUTED);
 
 	/* Data that follows the code unrounded would take two more. */
-	witness.observed[RODATA] = BASE + 136;
-	lay_out(&witness);
-	assert_true(witness.layout.contradicted);
+	other.observed[RODATA] = BASE + 136;
+	lay_out(&other);
+	assert_true(other.layout.contradicted);
 }
 
 TEST(a_backport_of_split_regions_is_learnt)
 {
-	SUBJECT witness = plain(X86_64, "6.1.0");
+	SUBJECT other = plain(X86_64, "6.1.0");
 	SUBJECT s = plain(X86_64, "6.1.0");
 
-	witness.observed[RODATA] = BASE + 0x77000;
-	learn_from(&s, &witness);
+	other.observed[RODATA] = BASE + 0x77000;
+	learn_from(&s, &other);
 	lay_out(&s);
 	assert_true(s.layout.split);
 	assert_in(&s, DATA, DATA, 0);
@@ -263,24 +263,24 @@ TEST(a_backport_of_split_regions_is_learnt)
 
 TEST(a_contradiction_makes_all_that_was_not_observed_assumed)
 {
-	SUBJECT witness = plain(X86_64, "6.1.0");
+	SUBJECT other = plain(X86_64, "6.1.0");
 	SUBJECT s = plain(X86_64, "6.1.0");
 
-	witness.observed[EXIT_TEXT] = BASE + 0x40;
-	lay_out(&witness);
-	assert_true(witness.layout.contradicted);
-	assert_at(&witness, EXIT_TEXT, 0x40, OBSERVED);
-	assert_at(&witness, TEXT, 0, ASSUMED);
-	assert_string_equal(explanation_of(&witness), "");
+	other.observed[EXIT_TEXT] = BASE + 0x40;
+	lay_out(&other);
+	assert_true(other.layout.contradicted);
+	assert_at(&other, EXIT_TEXT, 0x40, OBSERVED);
+	assert_at(&other, TEXT, 0, ASSUMED);
+	assert_string_equal(explanation_of(&other), "");
 
-	learn_from(&s, &witness);
+	learn_from(&s, &other);
 	lay_out(&s);
 	assert_false(s.layout.contradicted);
 	assert_at(&s, EXIT_TEXT, 0x22, ASSUMED);
 	assert_contains(doubts_of(&s), "another module");
 }
 
-TEST(witnesses_that_disagree_are_a_contradiction)
+TEST(modules_that_disagree_are_a_contradiction)
 {
 	static const char *const configs[] = { NULL, CONFIG };
 	SUBJECT with = s390("6.12.0");
@@ -334,11 +334,11 @@ int main(void)
 		cmocka_unit_test(kernels_before_3_10_are_assumed),
 		cmocka_unit_test(the_base_rules_out_larger_pages),
 		cmocka_unit_test(page_alignment_settles_traits_without_a_base),
-		cmocka_unit_test(a_lesson_carries_to_other_modules),
+		cmocka_unit_test(a_constraint_carries_to_other_modules),
 		cmocka_unit_test(observed_addresses_overrule_up_to_two_firm_traits),
 		cmocka_unit_test(a_backport_of_split_regions_is_learnt),
 		cmocka_unit_test(a_contradiction_makes_all_that_was_not_observed_assumed),
-		cmocka_unit_test(witnesses_that_disagree_are_a_contradiction),
+		cmocka_unit_test(modules_that_disagree_are_a_contradiction),
 		cmocka_unit_test(a_debug_file_is_not_trusted_for_relocations),
 	};
 

@@ -4,18 +4,18 @@
 
 #include "layout/search.h"
 
-struct witnesses {
+struct module_set {
 	struct loader *loader; /* which learns from them */
 	const struct layout_request *requests;
 	size_t count;
 };
 
-static inline bool takes_part(const struct witnesses *witnesses,
+static inline bool takes_part(const struct module_set *modules,
 			      const struct layout_request *request)
 {
 	return !request->object->debug_only &&
-	       arch_of(request->object) == witnesses->loader->taught_by;
+	       arch_of(request->object) == modules->loader->constrained_arch;
 }
 
 /* Chooses among the choices that all other evidence leaves. Returns 0 or -ENOMEM. */
-int learn_from_sizes(const struct witnesses *witnesses);
+int constrain_by_sizes(const struct module_set *modules);

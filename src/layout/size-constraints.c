@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-/* Settles traits by the listed sizes. Each file votes against the choices that miss its size. */
-#include "layout/witnesses.h"
+/* Settles traits by the listed sizes. Each file counts against the choices that miss its size. */
+#include "layout/constraints.h"
 
 /*
  * A stripped or rebuilt file can by chance have the size that another trait would give the right
@@ -12,8 +12,8 @@
 #define SAFE_LEAD 3
 #define LARGE_SET 24
 
-struct ballot {
-	const struct witnesses *witnesses;
+struct listed_sizes {
+	const struct module_set *modules;
 	struct symbol_load **loads; /* by request; NULL where its size does not count */
 };
 
@@ -28,7 +28,7 @@ struct size_round {
 		      [TRAIT_MAX_VALUES]; /* files that fit, but not with this choice */
 };
 
-static int hear_size(const struct loader *loader, const struct layout_request *request,
+static int read_size(const struct loader *loader, const struct layout_request *request,
 		     const struct symbol_load *loads, struct size_round *round)
 {
 	SCOPED(search_release) struct trait_search search;
@@ -39,7 +39,7 @@ static int hear_size(const struct loader *loader, const struct layout_request *r
 		return err == -ENOMEM ? err : 0;
 
 	if (request->observed)
-		search_settle(&search);
+		search_run(&search);
 
 	struct size_check check = search_check_size(&search, loads);
 
@@ -86,12 +86,12 @@ static size_t lead_needed(const struct size_round *round)
 }
 
 /* Returns whether a choice was newly excluded. */
-static bool count_votes(const struct size_round *round, enum trait trait, size_t lead,
-			struct lesson *lesson)
+static bool score_choices(const struct size_round *round, enum trait trait, size_t lead,
+			  struct constraint *constraint)
 {
 	size_t fewest = dissent(round, trait);
 	uint32_t favourites = 0;
-	uint32_t outvoted = 0;
+	uint32_t outscored = 0;
 	uint32_t excluded = 0;
 
 	for (unsigned int choice = 0; choice < TRAIT_MAX_VALUES; choice++) {
@@ -101,76 +101,76 @@ static bool count_votes(const struct size_round *round, enum trait trait, size_t
 			favourites |= BIT(choice);
 		if (against <= 2 * fewest)
 			continue;
-		outvoted |= BIT(choice);
+		outscored |= BIT(choice);
 		if (against - fewest >=
 		    (round->refuted[trait] & BIT(choice) ? lead : MAX(lead, SAFE_LEAD)))
 			excluded |= BIT(choice);
 	}
 
 	/* A lead that is too small to settle the trait still shows what to assume. */
-	if (round->usual[trait] & outvoted)
-		lesson->preferred = favourites;
+	if (round->usual[trait] & outscored)
+		constraint->preferred = favourites;
 
-	excluded &= round->open[trait] & ~lesson->excluded;
-	lesson->excluded |= excluded;
+	excluded &= round->open[trait] & ~constraint->excluded;
+	constraint->excluded |= excluded;
 	if (excluded)
-		lesson->source = FROM_SIZES;
+		constraint->source = FROM_SIZES;
 	return excluded;
 }
 
-static int hear_sizes(const struct ballot *ballot, struct size_round *round)
+static int read_sizes(const struct listed_sizes *sizes, struct size_round *round)
 {
-	const struct witnesses *witnesses = ballot->witnesses;
+	const struct module_set *modules = sizes->modules;
 
-	for (size_t i = 0; i < witnesses->count; i++)
-		if (ballot->loads[i] &&
-		    hear_size(witnesses->loader, &witnesses->requests[i], ballot->loads[i], round))
+	for (size_t i = 0; i < modules->count; i++)
+		if (sizes->loads[i] &&
+		    read_size(modules->loader, &modules->requests[i], sizes->loads[i], round))
 			return -ENOMEM;
 	return 0;
 }
 
 /* Walks each symbol table once, for all rounds. */
-static int count_symbols(struct ballot *ballot)
+static int count_symbols(struct listed_sizes *sizes)
 {
-	const struct witnesses *witnesses = ballot->witnesses;
+	const struct module_set *modules = sizes->modules;
 
-	ballot->loads = calloc(witnesses->count, sizeof(struct symbol_load *));
-	if (!ballot->loads)
+	sizes->loads = calloc(modules->count, sizeof(struct symbol_load *));
+	if (!sizes->loads)
 		return -ENOMEM;
 
-	for (size_t i = 0; i < witnesses->count; i++) {
-		const struct layout_request *request = &witnesses->requests[i];
+	for (size_t i = 0; i < modules->count; i++) {
+		const struct layout_request *request = &modules->requests[i];
 
-		if (!request->listed_size || !takes_part(witnesses, request))
+		if (!request->listed_size || !takes_part(modules, request))
 			continue;
-		ballot->loads[i] = symbol_loads_count(request->object);
-		if (!ballot->loads[i])
+		sizes->loads[i] = symbol_loads_count(request->object);
+		if (!sizes->loads[i])
 			return -ENOMEM;
 	}
 	return 0;
 }
 
-static void ballot_release(struct ballot *ballot)
+static void listed_sizes_release(struct listed_sizes *sizes)
 {
-	for (size_t i = 0; ballot->loads && i < ballot->witnesses->count; i++)
-		free(ballot->loads[i]);
-	free(ballot->loads);
+	for (size_t i = 0; sizes->loads && i < sizes->modules->count; i++)
+		free(sizes->loads[i]);
+	free(sizes->loads);
 }
 
-int learn_from_sizes(const struct witnesses *witnesses)
+int constrain_by_sizes(const struct module_set *modules)
 {
-	SCOPED(ballot_release) struct ballot ballot = { .witnesses = witnesses };
-	struct loader *loader = witnesses->loader;
+	SCOPED(listed_sizes_release) struct listed_sizes sizes = { .modules = modules };
+	struct loader *loader = modules->loader;
 	const struct loader before = *loader;
 	size_t lead = 0;
 
-	if (count_symbols(&ballot))
+	if (count_symbols(&sizes))
 		return -ENOMEM;
 
 	for (bool changed = true; changed;) {
 		struct size_round round = {};
 
-		if (hear_sizes(&ballot, &round))
+		if (read_sizes(&sizes, &round))
 			return -ENOMEM;
 
 		size_t needed = lead_needed(&round);
@@ -186,7 +186,7 @@ int learn_from_sizes(const struct witnesses *witnesses)
 		lead = MAX(lead, needed);
 		changed = false;
 		for (enum trait trait = 0; trait < TRAIT_PUBLIC_COUNT; trait++)
-			changed |= count_votes(&round, trait, lead, &loader->lessons[trait]);
+			changed |= score_choices(&round, trait, lead, &loader->constraints[trait]);
 	}
 	return 0;
 }

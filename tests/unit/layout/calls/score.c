@@ -2,25 +2,25 @@
 /* Modules here have functions of 0x20 bytes, each with at most one call, of a kernel function. */
 #include "support/layout-subject.h"
 /* layout-subject.h must come first. */
-#include "layout/calls/vote.h"
+#include "layout/calls/score.h"
 
 #define FUNCTIONS 8
 #define CORE ".text"
 #define INIT ".init.text"
 
-struct election {
+struct inference {
 	pair_array pairs;
 	guess_array guesses;
 	size_t files;
 };
 
-static void election_release(struct election *election)
+static void inference_release(struct inference *inference)
 {
-	free(election->pairs.items);
-	guesses_release(&election->guesses);
+	free(inference->pairs.items);
+	guesses_release(&inference->guesses);
 }
 
-#define ELECTION SCOPED(election_release) struct election
+#define INFERENCE SCOPED(inference_release) struct inference
 
 static uint64_t after_call(size_t function)
 {
@@ -28,7 +28,7 @@ static uint64_t after_call(size_t function)
 }
 
 /* One frame for each letter, which is the name of the function above. Returns the last pair. */
-static struct frame_pair *see(struct election *election, uint64_t sample, const char *callees)
+static struct frame_pair *see(struct inference *inference, uint64_t sample, const char *callees)
 {
 	for (size_t i = 0; callees[i]; i++) {
 		const struct frame_pair pair = {
@@ -39,9 +39,9 @@ static struct frame_pair *see(struct election *election, uint64_t sample, const 
 		};
 
 		if (callees[i] != '-')
-			assert_int_equal(array_push(&election->pairs, pair), 0);
+			assert_int_equal(array_push(&inference->pairs, pair), 0);
 	}
-	return &election->pairs.items[election->pairs.count - 1];
+	return &inference->pairs.items[inference->pairs.count - 1];
 }
 
 /* Function i calls the one that letter i names, or none for a '-'. */
@@ -71,44 +71,44 @@ static struct subject module_calling(const char *section_name, const char *calle
 	return s;
 }
 
-static void stand_with_size(struct election *election, const char *section, const char *callees,
+static void stand_with_size(struct inference *inference, const char *section, const char *callees,
 			    uint64_t function_size)
 {
 	SUBJECT s = module_calling(section, callees, function_size);
 	SCOPED(symbols_release) struct symbol_table symbols = {};
-	SCOPED(ballot_release) struct ballot ballot = {};
+	SCOPED(frame_index_release) struct frame_index frames = {};
 	const struct module_code code = { s.object, &symbols, &s.layout };
 
-	pairs_sort(&election->pairs);
+	pairs_sort(&inference->pairs);
 	assert_int_equal(symbols_read(s.object, &symbols, &s.error), 0);
-	assert_int_equal(ballot_init(&ballot, &election->pairs), 0);
+	assert_int_equal(frame_index_init(&frames, &inference->pairs), 0);
 	assert_int_equal(
-		vote_on_file(&ballot, &code, election->files++, &election->guesses, &s.error), 0);
+		score_file(&frames, &code, inference->files++, &inference->guesses, &s.error), 0);
 }
 
-static void stand(struct election *election, const char *section, const char *callees)
+static void stand(struct inference *inference, const char *section, const char *callees)
 {
-	stand_with_size(election, section, callees, 0x20);
+	stand_with_size(inference, section, callees, 0x20);
 }
 
-static const struct guess *result(struct election *election, size_t index)
+static const struct guess *result(struct inference *inference, size_t index)
 {
-	assert_int_equal(vote_settle(&election->pairs, &election->guesses), 0);
-	assert_true(index < election->guesses.count);
-	return &election->guesses.items[index];
+	assert_int_equal(guesses_decide(&inference->pairs, &inference->guesses), 0);
+	assert_true(index < inference->guesses.count);
+	return &inference->guesses.items[index];
 }
 
 static void assert_stay(const struct guess *guess, uint64_t first, uint64_t last)
 {
 	assert_int_equal(guess->outcome, GUESS_ACCEPTED);
 	assert_int_equal(guess->base, BASE);
-	assert_int_equal(guess->stay.first, first);
-	assert_int_equal(guess->stay.last, last);
+	assert_int_equal(guess->loaded.first, first);
+	assert_int_equal(guess->loaded.last, last);
 }
 
 TEST(three_calls_identify_a_file)
 {
-	ELECTION e = {};
+	INFERENCE e = {};
 
 	see(&e, 4, "ab");
 	see(&e, 9, "--c");
@@ -122,7 +122,7 @@ TEST(three_calls_identify_a_file)
 
 TEST(two_calls_are_too_few_however_often_seen)
 {
-	ELECTION e = {};
+	INFERENCE e = {};
 
 	see(&e, 0, "ab");
 	see(&e, 1, "ab");
@@ -132,7 +132,7 @@ TEST(two_calls_are_too_few_however_often_seen)
 
 TEST(one_function_may_be_a_copy)
 {
-	ELECTION e = {};
+	INFERENCE e = {};
 
 	see(&e, 0, "abcd");
 	stand_with_size(&e, CORE, "abcd", 0x80);
@@ -141,8 +141,8 @@ TEST(one_function_may_be_a_copy)
 
 TEST(siblings_tie_until_a_call_tells_them_apart)
 {
-	ELECTION tied = {};
-	ELECTION told = {};
+	INFERENCE tied = {};
+	INFERENCE told = {};
 
 	see(&tied, 0, "abc");
 	stand(&tied, CORE, "abcd");
@@ -162,7 +162,7 @@ TEST(siblings_tie_until_a_call_tells_them_apart)
 TEST(another_build_fits_only_in_part)
 {
 	for (uint64_t when = 0; when < 3; when++) {
-		ELECTION e = {};
+		INFERENCE e = {};
 
 		see(&e, 1, "abcd");
 		see(&e, when, "----e");
@@ -173,7 +173,7 @@ TEST(another_build_fits_only_in_part)
 
 TEST(an_interrupted_frame_is_no_evidence)
 {
-	ELECTION e = {};
+	INFERENCE e = {};
 
 	see(&e, 0, "abci")->above_is_interrupt = true;
 	stand(&e, CORE, "abc");
@@ -182,7 +182,7 @@ TEST(an_interrupted_frame_is_no_evidence)
 
 TEST(modules_that_hold_one_address_in_turn)
 {
-	ELECTION e = {};
+	INFERENCE e = {};
 
 	see(&e, 1, "abc");
 	see(&e, 2, "a");
@@ -198,7 +198,7 @@ TEST(modules_that_hold_one_address_in_turn)
 
 TEST(two_files_at_one_address_and_time)
 {
-	ELECTION e = {};
+	INFERENCE e = {};
 
 	see(&e, 0, "abcdef");
 	stand(&e, CORE, "abcxxx");
@@ -209,7 +209,7 @@ TEST(two_files_at_one_address_and_time)
 
 TEST(init_functions_that_begin_alike)
 {
-	ELECTION e = {};
+	INFERENCE e = {};
 
 	see(&e, 1, "abc");
 	see(&e, 7, "a");
@@ -221,7 +221,7 @@ TEST(init_functions_that_begin_alike)
 
 TEST(init_code_of_a_known_module_needs_less)
 {
-	ELECTION e = {};
+	INFERENCE e = {};
 
 	see(&e, 0, "ab");
 	stand(&e, INIT, "abc");
@@ -230,7 +230,7 @@ TEST(init_code_of_a_known_module_needs_less)
 	assert_stay(result(&e, 0), 0, 0);
 }
 
-static uint64_t proven_from(struct election *election, const char *callees)
+static uint64_t proven_from(struct inference *inference, const char *callees)
 {
 	SUBJECT s = module_calling(CORE, callees, 0x20);
 	SCOPED(symbols_release) struct symbol_table symbols = {};
@@ -238,15 +238,15 @@ static uint64_t proven_from(struct election *election, const char *callees)
 	const struct module_code code = { s.object, &symbols, &s.layout };
 	struct fit fit;
 
-	pairs_sort(&election->pairs);
+	pairs_sort(&inference->pairs);
 	assert_int_equal(symbols_read(s.object, &symbols, &s.error), 0);
 	assert_int_equal(call_map_build(&code, KMODMAP_REGION_TEXT, &map, &s.error), 0);
-	return fit_proves_from(&(struct trial_base){ &map, BASE, &election->pairs }, &fit);
+	return fit_proves_from(&(struct trial_base){ &map, BASE, &inference->pairs }, &fit);
 }
 
 TEST(a_later_list_needs_evidence)
 {
-	ELECTION e = {};
+	INFERENCE e = {};
 
 	assert_int_equal(proven_from(&e, "abc"), UINT64_MAX);
 	see(&e, 3, "a");
@@ -257,7 +257,7 @@ TEST(a_later_list_needs_evidence)
 
 TEST(a_later_list_does_not_cover_the_code_before)
 {
-	ELECTION e = {};
+	INFERENCE e = {};
 
 	see(&e, 1, "---x");
 	see(&e, 5, "abc");

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* Which of the guesses of all files stand. */
-#include "layout/calls/vote.h"
+#include "layout/calls/score.h"
 
 #define CALLS_FOR_KNOWN_MODULE 2
 
@@ -32,7 +32,7 @@ static bool has_enough_calls(const guess_array *guesses, const struct guess *gue
 static void judge_alone(const guess_array *guesses, struct guess *guess)
 {
 	guess->rival = NULL;
-	guess->stay = NO_SAMPLES;
+	guess->loaded = NO_SAMPLES;
 	if (!has_enough_calls(guesses, guess))
 		guess->outcome = GUESS_THIN;
 	else
@@ -51,7 +51,8 @@ static void back(struct backers *backers, const struct guess *guess)
  * Memory is reused, and a call that two files have in common does not tell which was there at the
  * time. So a guess holds from the first to the last of the calls that it alone explains.
  */
-static void find_stay(const pair_array *pairs, const struct backers *backers, struct guess *guess)
+static void find_loaded_span(const pair_array *pairs, const struct backers *backers,
+			     struct guess *guess)
 {
 	array_for_each(index, &guess->agreeing) {
 		const struct backers *of_pair = &backers[*index];
@@ -59,7 +60,7 @@ static void find_stay(const pair_array *pairs, const struct backers *backers, st
 								     of_pair->best;
 
 		if (!rival)
-			span_extend(&guess->stay, pairs->items[*index].seen);
+			span_extend(&guess->loaded, pairs->items[*index].seen);
 		else if (!guess->rival || rival->fit.agreeing > guess->rival->fit.agreeing)
 			guess->rival = rival;
 	}
@@ -119,7 +120,7 @@ static bool collide(const struct guess *a, const struct guess *b)
 	bool are_one_module = a->file == b->file && a->region == b->region;
 
 	return a != b && (guesses_share_memory(a, b) || are_one_module) &&
-	       spans_overlap(a->stay, b->stay);
+	       spans_overlap(a->loaded, b->loaded);
 }
 
 static void refuse_collisions(guess_array *guesses)
@@ -136,7 +137,7 @@ static void refuse_collisions(guess_array *guesses)
 	}
 }
 
-int vote_settle(const pair_array *pairs, guess_array *guesses)
+int guesses_decide(const pair_array *pairs, guess_array *guesses)
 {
 	AUTO(free) struct backers *backers = calloc(pairs->count + 1, sizeof(*backers));
 
@@ -153,8 +154,8 @@ int vote_settle(const pair_array *pairs, guess_array *guesses)
 			judge_other_times(pairs, guesses, guess);
 		if (guess->outcome != GUESS_ACCEPTED)
 			continue;
-		find_stay(pairs, backers, guess);
-		if (guess->stay.first > guess->stay.last)
+		find_loaded_span(pairs, backers, guess);
+		if (guess->loaded.first > guess->loaded.last)
 			guess->outcome = GUESS_TIED;
 	}
 	refuse_collisions(guesses);

@@ -1,36 +1,36 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-/* The votes for one file. */
-#include "layout/calls/vote.h"
+/* Scores the bases at which one file may have been loaded. */
+#include "layout/calls/score.h"
 
-struct vote {
+struct match {
 	uint64_t base;
 	uint64_t frame;
 };
 
-typedef ARRAY(struct vote) vote_array;
+typedef ARRAY(struct match) match_array;
 
-int ballot_init(struct ballot *ballot, const pair_array *pairs)
+int frame_index_init(struct frame_index *frames, const pair_array *pairs)
 {
-	*ballot = (struct ballot){ .pairs = pairs };
-	ballot->by_offset = calloc(pairs->count + 1, sizeof(*ballot->by_offset));
-	if (!ballot->by_offset)
+	*frames = (struct frame_index){ .pairs = pairs };
+	frames->by_offset = calloc(pairs->count + 1, sizeof(*frames->by_offset));
+	if (!frames->by_offset)
 		return -ENOMEM;
 
 	array_for_each(pair, pairs)
-		ballot->starts[pair->frame % SMALLEST_PAGE]++;
+		frames->starts[pair->frame % SMALLEST_PAGE]++;
 	for (size_t offset = 1; offset <= SMALLEST_PAGE; offset++)
-		ballot->starts[offset] += ballot->starts[offset - 1];
+		frames->starts[offset] += frames->starts[offset - 1];
 	for (uint32_t i = (uint32_t)pairs->count; i--;)
-		ballot->by_offset[--ballot->starts[pairs->items[i].frame % SMALLEST_PAGE]] = i;
+		frames->by_offset[--frames->starts[pairs->items[i].frame % SMALLEST_PAGE]] = i;
 	return 0;
 }
 
-void ballot_release(struct ballot *ballot)
+void frame_index_release(struct frame_index *frames)
 {
-	free(ballot->by_offset);
+	free(frames->by_offset);
 }
 
-static bool votes_for(const struct frame_pair *pair, const struct call_site *site)
+static bool may_follow(const struct frame_pair *pair, const struct call_site *site)
 {
 	uint64_t base = pair->frame - site->returns_to;
 
@@ -41,17 +41,18 @@ static bool votes_for(const struct frame_pair *pair, const struct call_site *sit
 	return pair->above_key == site->callee;
 }
 
-static int gather_votes(const struct ballot *ballot, const struct call_map *map, vote_array *votes)
+static int gather_matches(const struct frame_index *frames, const struct call_map *map,
+			  match_array *matches)
 {
 	array_for_each(site, &map->sites) {
-		const uint32_t *part = &ballot->starts[site->returns_to % SMALLEST_PAGE];
+		const uint32_t *part = &frames->starts[site->returns_to % SMALLEST_PAGE];
 
 		for (uint32_t i = part[0]; site->callee && i < part[1]; i++) {
-			const struct frame_pair *pair = &ballot->pairs->items[ballot->by_offset[i]];
+			const struct frame_pair *pair = &frames->pairs->items[frames->by_offset[i]];
 
-			if (votes_for(pair, site) &&
-			    array_push(votes, (struct vote){ pair->frame - site->returns_to,
-							     pair->frame }))
+			if (may_follow(pair, site) &&
+			    array_push(matches, (struct match){ pair->frame - site->returns_to,
+								pair->frame }))
 				return -ENOMEM;
 		}
 	}
@@ -89,47 +90,47 @@ static int add_guess(const struct trial_base *trial, struct guess guess, guess_a
 	return list_evidence(trial, &guesses->items[guesses->count - 1]);
 }
 
-static int compare_votes(const void *left, const void *right)
+static int compare_matches(const void *left, const void *right)
 {
-	const struct vote *a = left;
-	const struct vote *b = right;
+	const struct match *a = left;
+	const struct match *b = right;
 
 	return COMPARE(a->base, b->base) ?: COMPARE(a->frame, b->frame);
 }
 
-static int vote_on_region(const struct ballot *ballot, const struct module_code *code,
-			  struct guess blank, guess_array *guesses, struct error *error)
+static int score_region(const struct frame_index *frames, const struct module_code *code,
+			struct guess blank, guess_array *guesses, struct error *error)
 {
 	SCOPED(call_map_release) struct call_map map = {};
-	SCOPED(array_release) vote_array votes = {};
+	SCOPED(array_release) match_array matches = {};
 	int err = call_map_build(code, blank.region, &map, error);
 
-	err = err ?: gather_votes(ballot, &map, &votes);
-	array_sort(&votes, compare_votes);
-	for (size_t first = 0, end = 0; !err && first < votes.count; first = end) {
-		const struct trial_base trial = { &map, votes.items[first].base, ballot->pairs };
+	err = err ?: gather_matches(frames, &map, &matches);
+	array_sort(&matches, compare_matches);
+	for (size_t first = 0, end = 0; !err && first < matches.count; first = end) {
+		const struct trial_base trial = { &map, matches.items[first].base, frames->pairs };
 
-		while (end < votes.count && votes.items[end].base == trial.base)
+		while (end < matches.count && matches.items[end].base == trial.base)
 			end++;
 		/*
-		 * Thousands of bases get one frame's vote by chance. For init code even that counts
+		 * Thousands of bases match one frame by chance. For init code even that counts
 		 * as a rival, since the init functions of many modules begin alike.
 		 */
-		if (votes.items[first].frame != votes.items[end - 1].frame ||
+		if (matches.items[first].frame != matches.items[end - 1].frame ||
 		    region_is_init(blank.region))
 			err = add_guess(&trial, blank, guesses);
 	}
 	return err;
 }
 
-int vote_on_file(const struct ballot *ballot, const struct module_code *code, size_t file,
-		 guess_array *guesses, struct error *error)
+int score_file(const struct frame_index *frames, const struct module_code *code, size_t file,
+	       guess_array *guesses, struct error *error)
 {
 	const struct guess core = { .file = file, .region = KMODMAP_REGION_TEXT };
 	const struct guess init = { .file = file, .region = KMODMAP_REGION_INIT_TEXT };
-	int err = vote_on_region(ballot, code, core, guesses, error);
+	int err = score_region(frames, code, core, guesses, error);
 
-	return err ?: vote_on_region(ballot, code, init, guesses, error);
+	return err ?: score_region(frames, code, init, guesses, error);
 }
 
 void guesses_release(guess_array *guesses)

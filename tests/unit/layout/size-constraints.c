@@ -17,7 +17,7 @@
 #define SIZE_WITH (0xd000 + 0x2000)
 
 /* The sizes of a set of modules, by what they say about the workaround. */
-struct votes {
+struct sizes {
 	size_t with;
 	size_t without;
 	size_t either; /* it makes no difference to them */
@@ -57,8 +57,8 @@ static size_t add_requests(struct layout_request *requests, struct subject *s, u
 	return count;
 }
 
-/* Lays @s out after pooling the votes, in an order and then in the reverse one. */
-static void vote(struct subject *s, struct votes votes)
+/* Lays @s out after pooling the sizes, in an order and then in the reverse one. */
+static void pool(struct subject *s, struct sizes sizes)
 {
 	SUBJECT small = subject_new(ARM64, "6.12.0");
 	struct layout_request requests[64];
@@ -66,10 +66,10 @@ static void vote(struct subject *s, struct votes votes)
 	size_t count = 0;
 
 	add_code(&small, ".text", 4, 4);
-	count += add_requests(requests + count, s, SIZE_WITH, votes.with);
-	count += add_requests(requests + count, s, SIZE_WITHOUT, votes.without);
-	count += add_requests(requests + count, &small, 0x2000, votes.either);
-	count += add_requests(requests + count, &small, 0x77000, votes.neither);
+	count += add_requests(requests + count, s, SIZE_WITH, sizes.with);
+	count += add_requests(requests + count, s, SIZE_WITHOUT, sizes.without);
+	count += add_requests(requests + count, &small, 0x2000, sizes.either);
+	count += add_requests(requests + count, &small, 0x77000, sizes.neither);
 	for (size_t i = 0; i < count; i++)
 		reversed[i] = requests[count - 1 - i];
 
@@ -88,10 +88,10 @@ TEST(three_sizes_settle_a_trait)
 {
 	SUBJECT s = thin_lto();
 
-	vote(&s, (struct votes){ .with = 3 });
+	pool(&s, (struct sizes){ .with = 3 });
 	assert_at(&s, LAST, LAST_WITH, COMPUTED);
 	assert_contains(traits_of(&s), "erratum-843419=yes (listed sizes)");
-	vote(&s, (struct votes){ .without = 3 });
+	pool(&s, (struct sizes){ .without = 3 });
 	assert_at(&s, LAST, LAST_WITHOUT, COMPUTED);
 }
 
@@ -99,9 +99,9 @@ TEST(fewer_only_show_what_to_assume)
 {
 	SUBJECT s = thin_lto();
 
-	vote(&s, (struct votes){});
+	pool(&s, (struct sizes){});
 	assert_at(&s, LAST, LAST_WITHOUT, ASSUMED);
-	vote(&s, (struct votes){ .with = 2 });
+	pool(&s, (struct sizes){ .with = 2 });
 	assert_at(&s, LAST, LAST_WITH, ASSUMED);
 }
 
@@ -109,11 +109,11 @@ TEST(one_size_is_enough_in_a_large_and_sound_set)
 {
 	SUBJECT s = thin_lto();
 
-	vote(&s, (struct votes){ .with = 1, .either = 23 });
+	pool(&s, (struct sizes){ .with = 1, .either = 23 });
 	assert_at(&s, LAST, LAST_WITH, COMPUTED);
-	vote(&s, (struct votes){ .with = 1, .either = 22 });
+	pool(&s, (struct sizes){ .with = 1, .either = 22 });
 	assert_at(&s, LAST, LAST_WITH, ASSUMED);
-	vote(&s, (struct votes){ .with = 1, .either = 60, .neither = 1 });
+	pool(&s, (struct sizes){ .with = 1, .either = 60, .neither = 1 });
 	assert_at(&s, LAST, LAST_WITH, ASSUMED);
 }
 
@@ -121,9 +121,9 @@ TEST(but_not_that_of_a_stripped_file)
 {
 	SUBJECT s = stripped_thin_lto();
 
-	vote(&s, (struct votes){ .with = 2, .either = 40 });
+	pool(&s, (struct sizes){ .with = 2, .either = 40 });
 	assert_at(&s, LAST, LAST_WITH, ASSUMED);
-	vote(&s, (struct votes){ .with = 3, .either = 40 });
+	pool(&s, (struct sizes){ .with = 3, .either = 40 });
 	assert_at(&s, LAST, LAST_WITH, COMPUTED);
 }
 
@@ -131,17 +131,17 @@ TEST(one_bad_file_does_not_cost_the_others)
 {
 	SUBJECT s = thin_lto();
 
-	vote(&s, (struct votes){ .with = 7, .without = 1 });
+	pool(&s, (struct sizes){ .with = 7, .without = 1 });
 	assert_at(&s, LAST, LAST_WITH, COMPUTED);
-	vote(&s, (struct votes){ .with = 7, .neither = 1 });
+	pool(&s, (struct sizes){ .with = 7, .neither = 1 });
 	assert_at(&s, LAST, LAST_WITH, COMPUTED);
 }
 
-TEST(a_split_vote_settles_nothing)
+TEST(sizes_that_disagree_settle_nothing)
 {
 	SUBJECT s = thin_lto();
 
-	vote(&s, (struct votes){ .with = 2, .without = 1, .either = 60 });
+	pool(&s, (struct sizes){ .with = 2, .without = 1, .either = 60 });
 	assert_at(&s, LAST, LAST_WITHOUT, ASSUMED);
 }
 
@@ -149,7 +149,7 @@ TEST(nor_does_a_set_with_many_bad_files)
 {
 	SUBJECT s = thin_lto();
 
-	vote(&s, (struct votes){ .with = 20, .neither = 3 });
+	pool(&s, (struct sizes){ .with = 20, .neither = 3 });
 	assert_at(&s, LAST, LAST_WITH, ASSUMED);
 }
 
@@ -159,7 +159,7 @@ TEST(sizes_never_overrule_other_evidence)
 
 	given(&s, .config = "# CONFIG_ARM64_ERRATUM_843419 is not set");
 	s.listed_size = SIZE_WITH;
-	vote(&s, (struct votes){ .with = 20 });
+	pool(&s, (struct sizes){ .with = 20 });
 	assert_at(&s, LAST, LAST_WITHOUT, COMPUTED);
 	assert_true(s.layout.size_differs);
 	assert_true(s.layout.size_disputes_traits);
@@ -178,7 +178,7 @@ int main(void)
 		cmocka_unit_test(one_size_is_enough_in_a_large_and_sound_set),
 		cmocka_unit_test(but_not_that_of_a_stripped_file),
 		cmocka_unit_test(one_bad_file_does_not_cost_the_others),
-		cmocka_unit_test(a_split_vote_settles_nothing),
+		cmocka_unit_test(sizes_that_disagree_settle_nothing),
 		cmocka_unit_test(nor_does_a_set_with_many_bad_files),
 		cmocka_unit_test(sizes_never_overrule_other_evidence),
 	};
