@@ -10,9 +10,9 @@ kmodmap - say what is at a Linux kernel module address
 *kmodmap map* [_OPTION_]... [_MODULE_|_FILE_]...++
 *kmodmap resolve* [_OPTION_]... [_QUERY_]...++
 *kmodmap annotate* [_OPTION_]... [_FILE_]++
-*kmodmap samples --perf* _FILE_ [_OPTION_]...++
-*kmodmap report --perf* _FILE_ [_OPTION_]...++
-*kmodmap mend --perf* _FILE_ *--output-dir* _DIR_ [_OPTION_]...++
+*kmodmap samples* [_OPTION_]...++
+*kmodmap report* [_OPTION_]... [_MODULE_]...++
+*kmodmap mend --output-dir* _DIR_ [_OPTION_]...++
 *kmodmap diagnose* [*--perf* _FILE_] [_OPTION_]...++
 *kmodmap export* [_OPTION_]... _FORMAT_ [_MODULE_]...++
 *kmodmap snapshot* [_OPTION_]... _DIR_++
@@ -114,7 +114,8 @@ shares. A frame with no symbol is written [_module_] or [unknown].
 Prints the profile of a recording: a row for each event and symbol, section,
 module or source line, the busiest first. Two functions of one name get a row
 each, and a module that was reloaded has one row for each function. Frames with
-no symbol share one row for each module.
+no symbol share one row for each module. With _MODULE_s, only their rows are
+printed, and the shares stay those of the whole recording.
 
 ## mend
 
@@ -213,7 +214,8 @@ kernel may show its addresses only to root.
 	A recording, which gives module bases, build IDs, the release and BPF
 	code. It may be a directory, from *--threads* or *--kcore*. *-* is
 	standard input, which then cannot also supply text. Recordings of
-	*perf inject*, perf 3.x and simpleperf are read too.
+	*perf inject*, perf 3.x and simpleperf are read too. For *samples*,
+	*report* and *mend* it is ./perf.data by default.
 
 *--guest*[=_PID_]
 	Picks a guest in the recording, by the ID of its process on the host.
@@ -290,7 +292,8 @@ both know. A file whose build ID differs from the loaded module's is not used.
 	For *resolve*, *samples* and *annotate*: adds the source file and line.
 
 *--inlines*
-	Likewise, and adds the chain of inlined functions.
+	Likewise, and adds the chain of inlined functions. In folded stacks, and in
+	*report* by symbol or line, each inlined function is a frame of its own.
 
 *--demangle*
 	For *resolve*, *samples*, *annotate* and *report*: demangles Rust names.

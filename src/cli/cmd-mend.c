@@ -63,7 +63,7 @@ static int run_mend(struct job *job)
 
 const struct command mend_command = {
 	.name = "mend",
-	.synopsis = "--perf FILE --output-dir DIR [OPTION]...",
+	.synopsis = "--output-dir DIR [OPTION]...",
 	.summary = "write a copy of a recording that perf reads right",
 	.description =
 		"Copies the recording into DIR, which must be new or empty, with a new file for\n"

@@ -69,6 +69,61 @@ static void hide_empty_columns(struct job *job, enum kmodmap_unit unit)
 		rows_hide(&job->rows, SECTION);
 }
 
+/* A file's name has hyphens where the module's has underscores. */
+static bool is_in_module(const struct kmodmap_tally *tally, const char *typed)
+{
+	const char *name = tally->module;
+
+	for (; name && *name && (*name == *typed || (*name == '_' && *typed == '-')); name++)
+		typed++;
+	return name && !*name && !*typed;
+}
+
+static bool is_wanted(const struct arguments *arguments, const struct kmodmap_tally *tally)
+{
+	for (size_t i = 0; i < arguments->operand_count; i++) {
+		if (is_in_module(tally, arguments->operands[i]))
+			return true;
+	}
+	return !arguments->operand_count;
+}
+
+static void explain_no_samples(const char *typed, const struct kmodmap_tally *const *tallies)
+{
+	const char **names = NULL;
+	size_t count = 0;
+
+	for (; *tallies; tallies++) {
+		const char *name = (*tallies)->module;
+		size_t i = 0;
+
+		while (name && i < count && strcmp(names[i], name) != 0)
+			i++;
+		if (name && i == count) {
+			names = resize(names, count + 1, sizeof(*names));
+			names[count++] = name;
+		}
+	}
+	message_unknown("sampled module", typed, names, count);
+	free(names);
+}
+
+static bool has_samples_of_all(const struct arguments *arguments,
+			       const struct kmodmap_tally *const *tallies)
+{
+	for (size_t i = 0; i < arguments->operand_count; i++) {
+		const struct kmodmap_tally *const *tally = tallies;
+
+		while (*tally && !is_in_module(*tally, arguments->operands[i]))
+			tally++;
+		if (!*tally) {
+			explain_no_samples(arguments->operands[i], tallies);
+			return false;
+		}
+	}
+	return true;
+}
+
 static int run_report(struct job *job)
 {
 	const char *by = job->arguments->last[OPTION_BY] ?: units[KMODMAP_BY_SYMBOL];
@@ -85,10 +140,13 @@ static int run_report(struct job *job)
 	const struct kmodmap_tally *const *tallies = sample_reader_tally(&reader, unit, &profile);
 	int status = sample_reader_finish(&reader);
 
+	if (status == EXIT_DONE && !has_samples_of_all(job->arguments, tallies))
+		status = EXIT_TROUBLE;
 	if (status == EXIT_DONE) {
 		hide_empty_columns(job, unit);
 		for (; *tallies; tallies++)
-			add_tally(&job->rows, *tallies);
+			if (is_wanted(job->arguments, *tallies))
+				add_tally(&job->rows, *tallies);
 		rows_end(&job->rows);
 	}
 	kmodmap_profile_free(profile);
@@ -98,16 +156,18 @@ static int run_report(struct job *job)
 
 const struct command report_command = {
 	.name = "report",
-	.synopsis = "--perf FILE [OPTION]...",
+	.synopsis = "[OPTION]... [MODULE]...",
 	.summary = "show where a recording spent its time in the kernel",
 	.description =
 		"Prints a row for each event and symbol, section, module or source line, the\n"
 		"busiest first. self counts the samples taken in it; total, those that have it\n"
 		"anywhere on their stack. Both are percentages of the event's period, user\n"
-		"samples included.\n",
-	.example = "  kmodmap report --perf perf.data --by section\n",
+		"samples included. With MODULEs, only their rows are printed.\n",
+	.example = "  kmodmap report --perf perf.data --by section\n"
+		   "  kmodmap report --by line --inlines demo\n",
+	.operands_max = ANY_NUMBER,
 	.needs_recording = true,
-	.options = BIT(OPTION_BY) | BIT(OPTION_EVENT) | BIT(OPTION_DEMANGLE),
+	.options = BIT(OPTION_BY) | BIT(OPTION_EVENT) | BIT(OPTION_INLINES) | BIT(OPTION_DEMANGLE),
 	.schema = &schema,
 	.run = run_report,
 };

@@ -45,7 +45,7 @@ static int run_samples(struct job *job)
 
 const struct command samples_command = {
 	.name = "samples",
-	.synopsis = "--perf FILE [OPTION]...",
+	.synopsis = "[OPTION]...",
 	.summary = "list the kernel frames of a perf recording",
 	.description =
 		"Prints a row for each kernel frame of each sample, in time order; depth 0 is\n"

@@ -73,6 +73,7 @@ _kmodmap() {
 		_kmodmap_modules
 		_filedir '@(ko|ko.gz|ko.xz|ko.zst)'
 		;;
+	report:*) _kmodmap_modules ;;
 	annotate:*) _filedir ;;
 	snapshot:*) _filedir -d ;;
 	esac

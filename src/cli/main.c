@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cli/command-table.h"
 #include "cli/help.h"
 #include "cli/interrupt.h"
 #include "cli/message.h"
 #include "cli/output.h"
+
+#define DEFAULT_RECORDING "perf.data"
 
 static void explain_unknown_option(const struct command *command, const char *word)
 {
@@ -33,8 +36,26 @@ static void explain_foreign_option(const struct command *command, enum option_id
 	free(takers.data);
 }
 
+/* In many tools -o names the output. */
+static bool explain_output_slip(const struct command *command, const struct arguments *arguments)
+{
+	bool takes_folder = command_takes_option(command, OPTION_OUTPUT_DIR);
+
+	if (!arguments->last[OPTION_COLUMNS] ||
+	    (command->schema && (!takes_folder || arguments->last[OPTION_OUTPUT_DIR])))
+		return false;
+	if (takes_folder)
+		message("-o chooses columns; name the folder with --output-dir DIR");
+	else
+		message("-o chooses columns, and %s has none; usage: kmodmap %s %s", command->name,
+			command->name, command->synopsis);
+	return true;
+}
+
 static bool check_usage(const struct command *command, const struct arguments *arguments)
 {
+	if (explain_output_slip(command, arguments))
+		return false;
 	for (enum option_id id = 0; id < OPTION_COUNT; id++) {
 		if (arguments->last[id] && !command_takes_option(command, id)) {
 			explain_foreign_option(command, id);
@@ -47,7 +68,9 @@ static bool check_usage(const struct command *command, const struct arguments *a
 	else if (arguments->operand_count < command->operands_min)
 		message("%s needs an operand", command->name);
 	else if (command->needs_recording && !arguments->last[OPTION_PERF])
-		message("%s needs a recording", command->name);
+		message("%s needs a recording: there is no " DEFAULT_RECORDING
+			" here, so name one with --perf FILE",
+			command->name);
 	else
 		return true;
 
@@ -87,7 +110,9 @@ static bool prepare_output(struct job *job, const struct command *command)
 	if (format_has_columns(job->format))
 		return rows_init(&job->rows, command->schema, job->format, columns, &job->flags);
 
-	if (columns || job->flags & KMODMAP_LINES) {
+	bool has_inlined_frames = job->format == FORMAT_FOLDED && job->flags & KMODMAP_INLINES;
+
+	if (columns || (job->flags & KMODMAP_LINES && !has_inlined_frames)) {
 		message("--format %s has no columns to %s", format,
 			columns ? "choose from" : "show source lines in");
 		return false;
@@ -136,7 +161,7 @@ static int run(const struct command *command, const struct arguments *arguments)
 	return status;
 }
 
-static int dispatch(const struct arguments *arguments)
+static int dispatch(struct arguments *arguments)
 {
 	/* What follows a mistyped option may be its value, and so is not blamed as a command. */
 	if (arguments->unknown_option) {
@@ -167,6 +192,9 @@ static int dispatch(const struct arguments *arguments)
 		output.length = 0;
 		return EXIT_TROUBLE;
 	}
+	if (command->needs_recording && !arguments->last[OPTION_PERF] &&
+	    !access(DEFAULT_RECORDING, F_OK))
+		arguments_add(arguments, OPTION_PERF, DEFAULT_RECORDING);
 	return check_usage(command, arguments) ? run(command, arguments) : EXIT_TROUBLE;
 }
 

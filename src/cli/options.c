@@ -13,7 +13,7 @@ const struct option options[OPTION_COUNT] = {
 				  .input = KMODMAP_INPUT_PROC_MODULES },
 	[OPTION_KALLSYMS] = { "--kallsyms", "FILE", "a saved /proc/kallsyms",
 			      .input = KMODMAP_INPUT_KALLSYMS },
-	[OPTION_PERF] = { "--perf", "FILE", "a perf recording; - for a pipe",
+	[OPTION_PERF] = { "--perf", "FILE", "a perf recording, or - for a pipe",
 			  .input = KMODMAP_INPUT_PERF },
 	[OPTION_GUEST] = { "--guest", "PID", "a guest in the recording, rather than the host",
 			   .input = KMODMAP_INPUT_GUEST, .value_is_optional = true },
@@ -47,7 +47,7 @@ const struct option options[OPTION_COUNT] = {
 				    .flags = KMODMAP_RETURN_ADDRESS },
 	[OPTION_LINES] = { "--lines", NULL, "add the source file and line",
 			   .flags = KMODMAP_LINES },
-	[OPTION_INLINES] = { "--inlines", NULL, "add those and the chain of inlined functions",
+	[OPTION_INLINES] = { "--inlines", NULL, "add the inlined functions too",
 			     .flags = KMODMAP_LINES | KMODMAP_INLINES },
 	[OPTION_DEMANGLE] = { "--demangle", NULL, "demangle Rust names",
 			      .flags = KMODMAP_DEMANGLE },
@@ -90,6 +90,12 @@ static const struct option *find_option(const char *word, const char **value)
 	return NULL;
 }
 
+void arguments_add(struct arguments *arguments, enum option_id id, const char *value)
+{
+	arguments->settings[arguments->setting_count++] = (struct setting){ id, value };
+	arguments->last[id] = value;
+}
+
 /* Returns how many of @words the option takes up; or 0, after a message. */
 static int parse_option(struct arguments *arguments, char **words)
 {
@@ -118,10 +124,7 @@ static int parse_option(struct arguments *arguments, char **words)
 		}
 	}
 
-	struct setting setting = { (enum option_id)(option - options), value ?: "" };
-
-	arguments->settings[arguments->setting_count++] = setting;
-	arguments->last[setting.id] = setting.value;
+	arguments_add(arguments, (enum option_id)(option - options), value ?: "");
 	return taken;
 }
 

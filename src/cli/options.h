@@ -76,4 +76,8 @@ struct arguments {
 
 /* Returns false after a message. Release @arguments either way. */
 bool arguments_parse(struct arguments *arguments, int argc, char **argv);
+
+/* There is room for one more than the command line has. */
+void arguments_add(struct arguments *arguments, enum option_id id, const char *value);
+
 void arguments_release(struct arguments *arguments);

@@ -252,7 +252,10 @@ struct kmodmap_tally {
 	double event_period; /* of all the event's samples, those in user space too */
 };
 
-/* @flags may have KMODMAP_DEMANGLE. Free the profile before the context. */
+/*
+ * @flags may have KMODMAP_DEMANGLE and, since 1.2, KMODMAP_INLINES, which makes each inlined
+ * function a frame. Free the profile before the context.
+ */
 int kmodmap_profile_new(struct kmodmap *map, enum kmodmap_unit unit, unsigned int flags,
 			struct kmodmap_profile **profile);
 void kmodmap_profile_free(struct kmodmap_profile *profile);

@@ -152,3 +152,45 @@ a\x3bb\x0ac;demo_burn;demo_burn;demo_spin 1'
 	"$KMODMAP" report --by line --root "$ROOT" --perf "$ROOT/perf/spin.data" --format tsv |
 		awk '$8 == "demo_spin" && $4 { print $10, $4 }' | sort | diff expected -
 }
+
+# inlined_at_samples: for each sample in demo_spin, the functions that addr2line gives, outermost first.
+inlined_at_samples() {
+	objdump -i | grep -q elf64-x86-64 || skip "binutils must know the fixture's machine"
+	awk -v RS= -F '\n' '$2 ~ /demo_spin\+/ { split($2, word, /[+ ]/); print word[3] }' \
+		"$ROOT/perf/spin.script" |
+		addr2line -afi -j .noinstr.text -e "$ROOT"/usr/lib/debug/lib/modules/*/extra/demo.ko |
+		awk '/^0x/ { if (chain) print chain; chain = ""; next }
+			!/:/ { chain = $1 (chain ? ";" : "") chain } END { print chain }'
+}
+
+@test "--inlines makes each inlined function a frame of the folded stack" {
+	inlined_at_samples >chains
+	grep -q ';' chains
+	"$KMODMAP" samples --root "$ROOT" --perf "$ROOT/perf/spin.data" --format folded --inlines |
+		sed -n 's/.*;demo_spin/demo_spin/p' | grep -v 'asm_\|\[' |
+		awk '{ sum[$1] += $2 } END { for (chain in sum) print sum[chain], chain }' >actual
+	same "$(sort -k2 actual)" "$(sort chains | uniq -c | awk '{ print $1, $2 }' | sort -k2)"
+}
+
+@test "--by line --inlines gives a sample to the innermost function, and to the others' total" {
+	inlined_at_samples >chains
+	"$KMODMAP" report --by line --inlines --root "$ROOT" --perf "$ROOT/perf/spin.data" \
+		--format tsv -o section,symbol,self_samples,total_samples demo | grep ^.noinstr >rows
+	same "$(awk '$3 { sum[$2] += $3 } END { for (f in sum) print sum[f], f }' rows | sort -k2)" \
+		"$(sed 's/.*;//' chains | sort | uniq -c | awk '{ print $1, $2 }' | sort -k2)"
+	(($(awk '$2 == "demo_spin" { sum += $4 } END { print sum }' rows) >= $(wc -l <chains)))
+}
+
+@test "MODULEs pick rows, whose shares stay those of the whole recording" {
+	run -0 --separate-stderr made report --format tsv -o self,symbol demo
+	same "$(xargs <<<"$output")" '37.50 demo_burn 12.50 demo_spin 33.33 demo_spin 0.00 demo_burn'
+	run -2 made report dmeo
+	[[ $output == *"'dmeo'; did you mean 'demo'?"* ]]
+}
+
+@test "the recording is ./perf.data by default" {
+	write_recording
+	mv made.data perf.data
+	run -0 --separate-stderr "$KMODMAP" report --root "$ROOT" --format tsv -o self,symbol demo
+	same "${lines[0]}" "$(row 37.50 demo_burn)"
+}

@@ -106,6 +106,19 @@ completions() {
 	refused "report needs a recording" report
 }
 
+@test "-o that was meant to name the output gets the right advice" {
+	refused "name the folder with --output-dir" mend --perf "$ROOT/perf/spin.data" -o out
+	refused "name the folder with --output-dir" export elf -o out
+	refused "usage: kmodmap snapshot" snapshot -o out
+}
+
+@test "a file of another kind is named with its option" {
+	refused "not text; name it with --perf" annotate --root "$ROOT" "$ROOT/perf/spin.data"
+	refused "name a module with --module-file" annotate --root "$ROOT" "$ROOT"/lib/modules/*/extra/demo.ko
+	refused "with --proc-modules" resolve --root "$ROOT" --kallsyms "$ROOT/proc/modules" 0
+	refused "with --kallsyms" resolve --root "$ROOT" --proc-modules "$ROOT/proc/kallsyms" 0
+}
+
 @test "standard input cannot be both the recording and the text" {
 	refused "'--perf -' takes standard input" resolve --perf -
 	refused "'--perf -' takes standard input" annotate --perf -

@@ -256,7 +256,7 @@ int kallsyms_read(int fd, const char *name, const struct log *log, struct kallsy
 		err = fail(error, EINVAL,
 			   "%s: no line of the form " LINE_FORM
 			   ", with 8 to 16 digits of address; give a copy of /proc/kallsyms or "
-			   "System.map",
+			   "System.map, or name a copy of /proc/modules with --proc-modules",
 			   name);
 	err = err ?: kallsyms_sort(table);
 	if (err) {

@@ -83,24 +83,34 @@ static ssize_t read_some(struct line_reader *reader, void *to, size_t room, stru
 	return size;
 }
 
-/* The unpacker passes these on as they are, and as text they would silently show nothing. */
-static const char *other_packer(const char *start, size_t size)
+#define UNPACK(packer) "packed with " packer "; unpack it first, as only gzip, xz and zstd are read"
+#define RECORDING "a perf recording, not text; name it with --perf"
+#define DUMP "a dump of a kernel's memory, not text; name it with --vmcore"
+
+/* What a file is, and what to do with it, if as text it would silently show nothing. Or NULL. */
+static const char *other_kind(const char *start, size_t size)
 {
 	static const struct {
-		const char *name;
 		const char *magic;
-	} packers[] = {
-		{ "bzip2", "BZh91AY&SY" },
-		{ "lz4", "\x04\x22\x4d\x18" },
-		{ "zip", "PK\x03\x04" },
-		{ "7-Zip", "7z\xbc\xaf\x27\x1c" },
+		const char *advice;
+	} kinds[] = {
+		{ "BZh91AY&SY", UNPACK("bzip2") },
+		{ "\x04\x22\x4d\x18", UNPACK("lz4") },
+		{ "PK\x03\x04", UNPACK("zip") },
+		{ "7z\xbc\xaf\x27\x1c", UNPACK("7-Zip") },
+		{ "PERFILE2", RECORDING },
+		{ "2ELIFREP", RECORDING },
+		{ "KDUMP   ", DUMP },
+		{ "\177ELF",
+		  "an ELF file, not text; name a module with --module-file, a kernel with "
+		  "--vmlinux, or a dump with --vmcore" },
 	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(packers); i++) {
-		size_t length = strlen(packers[i].magic);
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
+		size_t length = strlen(kinds[i].magic);
 
-		if (size >= length && !memcmp(start, packers[i].magic, length))
-			return packers[i].name;
+		if (size >= length && !memcmp(start, kinds[i].magic, length))
+			return kinds[i].advice;
 	}
 	return NULL;
 }
@@ -118,13 +128,10 @@ static ssize_t read_first_block(struct line_reader *reader, char *to, struct err
 		size += (size_t)more;
 	}
 
-	const char *packer = other_packer(to, size);
+	const char *advice = other_kind(to, size);
 
-	if (packer)
-		return fail(
-			error, ENOTSUP,
-			"%s: packed with %s; unpack it first, as only gzip, xz and zstd are read",
-			reader->name, packer);
+	if (advice)
+		return fail(error, ENOTSUP, "%s: %s", reader->name, advice);
 	reader->encoding_known = true;
 	return utf16_detect(to, size, reader->name, &reader->utf16, error) ?: (ssize_t)size;
 }

@@ -237,7 +237,8 @@ static int refuse(const struct listing *listing, struct error *error)
 		return fail(error, EINVAL, "%s: " LSMOD_ADVICE, listing->name);
 	return fail(error, EINVAL,
 		    "%s: no whole line of the form " LINE_FORM
-		    ", with 8 or 16 digits of address; give a copy of /proc/modules",
+		    ", with 8 or 16 digits of address; give a copy of /proc/modules, or "
+		    "name a copy of /proc/kallsyms with --kallsyms",
 		    listing->name);
 }
 

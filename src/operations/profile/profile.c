@@ -15,6 +15,12 @@ struct place {
 	uint32_t event;
 };
 
+/* With KMODMAP_INLINES a frame is a list of places, from the innermost function out. */
+struct level {
+	uint32_t place;
+	uint32_t outer; /* the number of the next level plus 1, or 0 */
+};
+
 struct row {
 	struct kmodmap_tally tally; /* first, so that a pointer to it leads to the row */
 	uint32_t event;
@@ -55,11 +61,14 @@ struct profile {
 	struct row *spare_row; /* for the next new place */
 	struct numbering stacks;
 	ARRAY(struct row) stack_rows;
-	struct memo memo; /* the place of each frame */
+	struct numbering levels;
+	struct memo memo; /* the place of each frame, or its innermost level */
+	ARRAY(const struct kmodmap_source *) chain; /* of the present frame */
 	ARRAY(uint32_t) frames; /* the places of the present sample */
+	ARRAY(uint32_t) innermost; /* or, before those, its levels */
 	ARRAY(struct kmodmap_tally *) stack; /* and its key */
 	struct resolver *resolver;
-	struct pool source_files; /* an answer's lasts only until the next answer */
+	struct pool source_names; /* an answer's last only until the next answer */
 	ARRAY(const struct kmodmap_tally *) list;
 	struct arena arena;
 };
@@ -75,7 +84,9 @@ int profile_new(enum kmodmap_unit unit, unsigned int flags, struct profile **ret
 	if (!*ret)
 		return -ENOMEM;
 	(*ret)->unit = unit;
-	(*ret)->flags = (flags & KMODMAP_DEMANGLE) | KMODMAP_EXECUTED |
+	if (unit == KMODMAP_BY_SECTION || unit == KMODMAP_BY_MODULE)
+		flags = 0;
+	(*ret)->flags = (flags & (KMODMAP_DEMANGLE | KMODMAP_INLINES)) | KMODMAP_EXECUTED |
 			(unit == KMODMAP_BY_LINE ? KMODMAP_LINES : 0);
 	return 0;
 }
@@ -90,11 +101,14 @@ void profile_free(struct profile *profile)
 	free(profile->place_counts.items);
 	numbering_release(&profile->stacks);
 	free(profile->stack_rows.items);
+	numbering_release(&profile->levels);
 	memo_release(&profile->memo);
+	free(profile->chain.items);
+	free(profile->innermost.items);
 	free(profile->frames.items);
 	free(profile->stack.items);
 	resolver_free(profile->resolver);
-	pool_release(&profile->source_files);
+	pool_release(&profile->source_names);
 	free(profile->list.items);
 	arena_release(&profile->arena);
 	free(profile);
@@ -135,8 +149,9 @@ static int number_place(struct profile *profile, const struct place *place, uint
 	return array_push(&profile->place_rows, TAKE(profile->spare_row));
 }
 
-static int find_place(struct profile *profile, const struct kmodmap_answer *answer, uint32_t event,
-		      uint32_t *number)
+/* @source is one level of the answer's, or NULL. */
+static int place_source(struct profile *profile, const struct kmodmap_answer *answer,
+			const struct kmodmap_source *source, uint32_t event, uint32_t *number)
 {
 	struct place place = { .module = answer->module, .event = event };
 
@@ -145,13 +160,40 @@ static int find_place(struct profile *profile, const struct kmodmap_answer *answ
 	/* Frames with no symbol share one row for each module. */
 	if (profile->unit == KMODMAP_BY_SECTION || place.symbol)
 		place.section = answer->section;
-	if (answer->source) {
-		place.source_file = pool_add(&profile->source_files, answer->source->file);
-		place.source_line = answer->source->line;
-		if (!place.source_file)
+	if (source && profile->unit == KMODMAP_BY_LINE) {
+		place.source_file = source->file;
+		place.source_line = source->line;
+	}
+	if (source && source->caller)
+		place.symbol = source->function;
+	if (pool_keep(&profile->source_names, &place.source_file) ||
+	    (source && source->caller && pool_keep(&profile->source_names, &place.symbol)))
+		return -ENOMEM;
+	return number_place(profile, &place, number);
+}
+
+/* The number of the answer's place, or with KMODMAP_INLINES that of its innermost level. */
+static int find_place(struct profile *profile, const struct kmodmap_answer *answer, uint32_t event,
+		      uint32_t *number)
+{
+	const struct kmodmap_source *source = answer->source;
+
+	if (!(profile->flags & KMODMAP_INLINES))
+		return place_source(profile, answer, source, event, number);
+
+	profile->chain.count = 0;
+	do {
+		if (array_push(&profile->chain, source))
+			return -ENOMEM;
+	} while (source && (source = source->caller));
+
+	for (struct level level = {}; profile->chain.count; level.outer = *number + 1) {
+		source = profile->chain.items[--profile->chain.count];
+		if (place_source(profile, answer, source, event, &level.place) ||
+		    numbering_find(&profile->levels, &level, sizeof(level), number) < 0)
 			return -ENOMEM;
 	}
-	return number_place(profile, &place, number);
+	return 0;
 }
 
 static int find_frames(struct profile *profile, const struct kmodmap_sample *sample, uint32_t event,
@@ -179,7 +221,28 @@ static int find_frames(struct profile *profile, const struct kmodmap_sample *sam
 		}
 		returning = !slot->enters_interrupt;
 		profile->frames.items[depth] = slot->result;
-		__builtin_prefetch(&profile->place_counts.items[slot->result]);
+		if (slot->result < profile->place_counts.count)
+			__builtin_prefetch(&profile->place_counts.items[slot->result]);
+	}
+	return 0;
+}
+
+/* Replaces each level in profile->frames by the places of its list. */
+static int expand_levels(struct profile *profile)
+{
+	profile->innermost.count = 0;
+	array_for_each(number, &profile->frames)
+		if (array_push(&profile->innermost, *number))
+			return -ENOMEM;
+
+	profile->frames.count = 0;
+	array_for_each(number, &profile->innermost) {
+		for (struct level level = { .outer = *number + 1 }; level.outer;) {
+			memcpy(&level, numbering_key(&profile->levels, level.outer - 1),
+			       sizeof(level));
+			if (array_push(&profile->frames, level.place))
+				return -ENOMEM;
+		}
 	}
 	return 0;
 }
@@ -200,7 +263,7 @@ static void count_frame(struct counts *counts, uint64_t sample, double period, b
 static int count_stack(struct profile *profile, const struct kmodmap_sample *sample, uint32_t event)
 {
 	const struct stack_head head = { sample->comm, sample->event };
-	size_t slots = HEAD_SLOTS + sample->frame_count + 1;
+	size_t slots = HEAD_SLOTS + profile->frames.count + 1;
 	struct row row = { .tally.comm = sample->comm, .event = event };
 
 	if (!array_reserve(&profile->stack_rows, profile->stack_rows.count + 1) ||
@@ -210,7 +273,7 @@ static int count_stack(struct profile *profile, const struct kmodmap_sample *sam
 	struct kmodmap_tally **key = profile->stack.items;
 
 	memcpy(key, &head, sizeof(head));
-	for (uint32_t i = 0; i < sample->frame_count; i++)
+	for (uint32_t i = 0; i < profile->frames.count; i++)
 		key[HEAD_SLOTS + i] = &profile->place_rows.items[profile->frames.items[i]]->tally;
 	key[slots - 1] = NULL;
 
@@ -242,12 +305,15 @@ int profile_add(struct profile *profile, const struct kmodmap_sample *sample, st
 
 	int err = find_frames(profile, sample, event, error);
 
+	profile->frames.count = sample->frame_count;
+	if (!err && (profile->flags & KMODMAP_INLINES))
+		err = expand_levels(profile);
 	if (err)
 		return err;
 
 	profile->samples++;
 	profile->events.items[event].period += period;
-	for (uint32_t depth = 0; depth < sample->frame_count; depth++)
+	for (uint32_t depth = 0; depth < profile->frames.count; depth++)
 		count_frame(&profile->place_counts.items[profile->frames.items[depth]],
 			    profile->samples, period, depth == 0);
 	return profile->unit == KMODMAP_BY_STACK ? count_stack(profile, sample, event) : 0;
