@@ -114,7 +114,7 @@ shares. A frame with no symbol is written [_module_] or [unknown].
 Prints the profile of a recording: a row for each event and symbol, section,
 module or source line, the busiest first. Two functions of one name get a row
 each, and a module that was reloaded has one row for each function. Frames with
-no symbol share one row for each module. With _MODULE_s, only their rows are
+no symbol share one row for each module. With a _MODULE_, only its rows are
 printed, and the shares stay those of the whole recording.
 
 ## mend
