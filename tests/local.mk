@@ -18,6 +18,7 @@ TESTS += \
 	tests/cli/export-gdb.bats \
 	tests/cli/export.bats \
 	tests/cli/files.bats \
+	tests/cli/full-size.bats \
 	tests/cli/guides.bats \
 	tests/cli/infer.bats \
 	tests/cli/kallsyms.bats \

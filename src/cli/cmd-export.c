@@ -29,6 +29,11 @@ static int run_export(struct job *job)
 		format = KMODMAP_EXPORT_GDB_FOLLOW;
 	}
 
+	if (job->arguments->last[OPTION_OUTPUT_DIR] &&
+	    (format == KMODMAP_EXPORT_KALLSYMS || format == KMODMAP_EXPORT_PROC_MODULES))
+		message("'export %s' writes to standard output, and not into --output-dir",
+			formats[format]);
+
 	interrupt_removes_unfinished(job->map);
 
 	int failures = kmodmap_export(job->map, (enum kmodmap_export)format,

@@ -8,17 +8,17 @@ int export_put(struct export_job *job, const char *path, const void *data, size_
 	return err ?: folder_put(&job->folder, path, data, size, job->error);
 }
 
-int export_send(const struct export_job *job, struct buffer *text)
+int export_send(struct buffer *text, FILE *stream, struct error *error)
 {
 	if (text->failed)
 		return -ENOMEM;
 	if (!text->length)
 		return 0;
-	if (!job->out)
-		return fail(job->error, EINVAL, "this export needs a stream to write to");
+	if (!stream)
+		return fail(error, EINVAL, "this export needs a stream to write to");
 	errno = 0;
-	if (fwrite(text->data, 1, text->length, job->out) != text->length || fflush(job->out))
-		return fail_errno(job->error, "cannot write the export");
+	if (fwrite(text->data, 1, text->length, stream) != text->length || fflush(stream))
+		return fail_errno(error, "cannot write the export");
 	buffer_clear(text);
 	return 0;
 }

@@ -14,14 +14,15 @@ struct export_job {
 	int failures; /* how many of those had to be left out */
 	const char *directory; /* may be NULL */
 	struct folder folder; /* @directory, once something is written there */
-	FILE *out;
 	struct error *error;
 };
 
 /* Each appends its text, and fails rather than describe no module at all. */
 int export_gdb(struct export_job *job, struct buffer *text);
-int export_kallsyms(struct export_job *job, struct buffer *text);
 int export_proc_modules(struct export_job *job, struct buffer *text);
+
+/* The same. With a @stream, the start of a long text may go there already, to save memory. */
+int export_kallsyms(struct export_job *job, struct buffer *text, FILE *stream);
 
 /* The kernel image's kallsyms, for perf. Returns 1, 0 if no symbols are known, or -ENOMEM. */
 int export_image_symbols(const struct boot *boot, struct buffer *text);
@@ -35,7 +36,7 @@ int export_elf(struct export_job *job);
 int export_put(struct export_job *job, const char *path, const void *data, size_t size);
 
 /* Writes out the text so far, and empties it. */
-int export_send(const struct export_job *job, struct buffer *text);
+int export_send(struct buffer *text, FILE *stream, struct error *error);
 
 /* Warns that a module is not in the export. */
 void export_leave_out(struct export_job *job, const struct module *module, const char *cause);

@@ -219,7 +219,7 @@ int export_image_symbols(const struct boot *boot, struct buffer *text)
 	return add_image(&writer);
 }
 
-int export_kallsyms(struct export_job *job, struct buffer *text)
+int export_kallsyms(struct export_job *job, struct buffer *text, FILE *stream)
 {
 	struct writer writer = writer_into(text, job->boot);
 	int err = add_image(&writer) < 0 ? -ENOMEM : 0;
@@ -227,8 +227,8 @@ int export_kallsyms(struct export_job *job, struct buffer *text)
 
 	array_for_each(module, &job->modules) {
 		err = err ?: add_module(job, &writer, *module);
-		if (!err && writer.lines > image_lines && text->length > TEXT_HELD_MAX)
-			err = export_send(job, text);
+		if (!err && stream && writer.lines > image_lines && text->length > TEXT_HELD_MAX)
+			err = export_send(text, stream, job->error);
 	}
 	if (err)
 		return err;

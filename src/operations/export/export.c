@@ -36,14 +36,15 @@ static int select_modules(struct export_job *job, const char *const *names, bool
 	return 0;
 }
 
-static int compose(struct export_job *job, enum kmodmap_export format, struct buffer *text)
+static int compose(struct export_job *job, enum kmodmap_export format, struct buffer *text,
+		   FILE *out)
 {
 	switch (format) {
 	case KMODMAP_EXPORT_GDB:
 	case KMODMAP_EXPORT_GDB_FOLLOW:
 		return export_gdb(job, text);
 	case KMODMAP_EXPORT_KALLSYMS:
-		return export_kallsyms(job, text);
+		return export_kallsyms(job, text, out);
 	case KMODMAP_EXPORT_PROC_MODULES:
 		return export_proc_modules(job, text);
 	case KMODMAP_EXPORT_GUESTMOUNT:
@@ -67,7 +68,6 @@ int export_write(struct boot *boot, enum kmodmap_export format, const char *cons
 		.follow = format == KMODMAP_EXPORT_GDB_FOLLOW,
 		.directory = directory,
 		.folder = FOLDER_CLOSED(unfinished),
-		.out = out,
 		.error = error,
 	};
 	bool for_gdb = job.follow || format == KMODMAP_EXPORT_GDB;
@@ -83,12 +83,12 @@ int export_write(struct boot *boot, enum kmodmap_export format, const char *cons
 		err = err ?: boot_read_image(boot, error);
 	}
 	err = err ?: select_modules(&job, names, !for_gdb);
-	err = err ?: compose(&job, format, &text);
+	err = err ?: compose(&job, format, &text, out);
 	if (err)
 		return err;
 
 	boot_warn_of_all_traits(boot, &job.modules);
-	err = export_send(&job, &text);
+	err = export_send(&text, out, error);
 	if (!err)
 		folder_finish(&job.folder);
 	return err ?: job.failures;

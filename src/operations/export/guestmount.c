@@ -58,7 +58,7 @@ int export_guestmount(struct export_job *job)
 {
 	SCOPED(buffer_release) struct buffer symbols = {};
 	SCOPED(buffer_release) struct buffer modules = {};
-	int err = export_proc_modules(job, &modules) ?: export_kallsyms(job, &symbols);
+	int err = export_proc_modules(job, &modules) ?: export_kallsyms(job, &symbols, NULL);
 
 	if (err || symbols.failed || modules.failed)
 		return err ?: -ENOMEM;
