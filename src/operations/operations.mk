@@ -108,6 +108,8 @@ libinternal_la_SOURCES += \
 	src/operations/writing/linker.h \
 	src/operations/writing/listing.c \
 	src/operations/writing/listing.h \
+	src/operations/writing/scratch.c \
+	src/operations/writing/scratch.h \
 	src/operations/writing/staging.c \
 	src/operations/writing/staging.h \
 	src/operations/writing/unfinished.c \

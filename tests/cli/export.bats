@@ -190,6 +190,18 @@ perf_kvm_names() {
 	same "$(ls -A elsewhere)" ''
 }
 
+@test "an export removes the file that a killed one left" {
+	mkdir out
+	echo half >out/.kmodmap-unfinished-1-0
+	"$KMODMAP" export elf demo --root "$ROOTS/$X86" --output-dir out
+	same "$(ls -A out)" demo.elf
+}
+
+@test "a format that has no files says that it ignores --output-dir" {
+	run -0 --separate-stderr "$KMODMAP" export proc-modules --root "$ROOTS/$X86" --output-dir out
+	[[ $output == *'demo '* && $stderr == *'standard output'* && ! -e out ]]
+}
+
 @test "a file that does not fit leaves nothing behind" {
 	cramped() (
 		trap '' XFSZ

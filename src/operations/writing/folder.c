@@ -8,6 +8,7 @@
 
 #include "base/cleanup.h"
 #include "base/text.h"
+#include "operations/writing/scratch.h"
 
 #define PRIVATE_FOLDER 0700
 #define PRIVATE_FILE 0600
@@ -52,6 +53,7 @@ int folder_open(struct folder *folder, const char *path, struct error *error)
 		rmdir(path);
 		return -ENOMEM;
 	}
+	scratch_sweep(path);
 	folder->path = folder->location = path;
 	folder->fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	return folder->fd < 0 ? fail_errno(error, path) : 0;
@@ -141,33 +143,49 @@ static int give_name(const struct step *step, const char *temporary, const char 
 {
 	SIGNALS_HELD;
 
-	if (rename_to_new(step->fd, temporary, step->fd, name) < 0)
+	if (rename_to_new(step->folder->fd, temporary, step->fd, name) < 0)
 		return -errno;
 	return note_made(step, name, 0);
+}
+
+/* It is at the top of the folder, where the next run looks for what a killed one left. */
+static int create_temporary(const struct folder *folder, char *name, size_t size)
+{
+	for (int i = 0; i < TEMPORARY_NAMES; i++) {
+		snprintf(name, size, SCRATCH_PREFIX "%d-%d", getpid(), i);
+
+		int fd = create_file(&(struct step){ folder, folder->fd, name, 0 }, name);
+
+		if (fd < 0 ? fd != -EEXIST : scratch_lock(fd))
+			return fd;
+		close_at_exit(&fd);
+	}
+	return -EEXIST;
 }
 
 static int write_whole(const struct step *step, const char *name, const void *data, size_t size)
 {
 	char temporary[64];
 	struct stat status;
-	int fd = -EEXIST;
 
 	if (fstatat(step->fd, name, &status, AT_SYMLINK_NOFOLLOW) == 0) {
 		bool alike = S_ISREG(status.st_mode) && (uint64_t)status.st_size == size;
 
 		return alike && has_contents(step->fd, name, data, size) ? 0 : -EEXIST;
 	}
-	for (int i = 0; fd == -EEXIST && i < TEMPORARY_NAMES; i++) {
-		snprintf(temporary, sizeof(temporary), ".kmodmap-%d-%d", getpid(), i);
-		fd = create_file(step, temporary);
-	}
-	if (fd < 0)
-		return fd;
 
-	int err = fill_and_close(fd, data, size) ?: give_name(step, temporary, name);
+	AUTO(close) int locked = create_temporary(step->folder, temporary, sizeof(temporary));
 
+	if (locked < 0)
+		return locked;
+
+	/* Some file systems tell of a full disk only on closing, and the lock must outlast that. */
+	int fd = fcntl(locked, F_DUPFD_CLOEXEC, 0);
+	int err = fd < 0 ? -errno : fill_and_close(fd, data, size);
+
+	err = err ?: give_name(step, temporary, name);
 	if (err)
-		unlinkat(step->fd, temporary, 0);
+		unlinkat(step->folder->fd, temporary, 0);
 	return err;
 }
 

@@ -2,14 +2,14 @@
 #include "operations/writing/staging.h"
 
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "base/cleanup.h"
 #include "files/root.h"
-
-#define SCRATCH_NAME ".kmodmap-XXXXXX"
+#include "operations/writing/scratch.h"
 
 struct entries {
 	struct arena arena;
@@ -38,29 +38,36 @@ static int check_target(struct staging *staging, struct error *error)
 	return 0;
 }
 
-/* An existing folder may be a mount point or someone's working directory, so it must stay. */
-static int make_scratch(struct staging *staging, struct folder *folder, struct error *error)
+/* Opens and locks a new scratch folder in @place. Returns 1 if that has to be tried again. */
+static int make_scratch(struct staging *staging, const char *place, struct folder *folder,
+			struct error *error)
 {
 	SIGNALS_HELD;
-	const char *target = staging->target.data;
 	struct buffer *scratch = &staging->scratch;
 
-	if (staging->target_exists)
-		buffer_printf(scratch, "%s/%s", target, SCRATCH_NAME);
-	else
-		buffer_printf(scratch, "%.*s%s", (int)(path_basename(target) - target), target,
-			      SCRATCH_NAME);
-
+	buffer_clear(scratch);
+	buffer_printf(scratch, "%s/" SCRATCH_PREFIX "XXXXXX", place);
 	if (scratch->failed)
 		return -ENOMEM;
 	if (!mkdtemp(scratch->data))
-		return fail_errno(error, target);
+		return fail_errno(error, staging->target.data);
 	if (unfinished_add(folder->unfinished, "%s", scratch->data)) {
 		rmdir(scratch->data);
 		return -ENOMEM;
 	}
-	/* The umask may have taken some of that. */
-	return chmod(scratch->data, S_IRWXU) < 0 ? fail_errno(error, target) : 0;
+
+	/* The umask may have taken some of the mode. */
+	if (chmod(scratch->data, S_IRWXU) == 0)
+		folder->fd = open(scratch->data, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+	if (folder->fd < 0)
+		return errno == ENOENT ? 1 : fail_errno(error, staging->target.data);
+	if (!scratch_lock(folder->fd)) {
+		folder_release(folder);
+		return 1;
+	}
+	folder->path = staging->target.data;
+	folder->location = scratch->data;
+	return 0;
 }
 
 int staging_begin(struct staging *staging, const char *target, struct folder *folder,
@@ -73,14 +80,29 @@ int staging_begin(struct staging *staging, const char *target, struct folder *fo
 	while (length > 1 && target[length - 1] == '/')
 		length--;
 	buffer_add(&staging->target, target, length);
-	if (staging->target.failed)
+
+	AUTO(free) char *copy = strndup(target, length);
+
+	if (staging->target.failed || !copy)
 		return -ENOMEM;
 
-	int err = check_target(staging, error) ?: make_scratch(staging, folder, error);
+	const char *parent = dirname(copy);
 
-	err = err ?: folder_open(folder, staging->scratch.data, error);
-	folder->path = staging->target.data;
-	return err;
+	scratch_sweep(parent);
+	scratch_sweep(target);
+
+	int result = check_target(staging, error);
+
+	if (result)
+		return result;
+
+	/* An existing folder may be a mount point or someone's working directory, so it must stay.
+	 */
+	do
+		result = make_scratch(staging, staging->target_exists ? target : parent, folder,
+				      error);
+	while (result > 0);
+	return result;
 }
 
 /* Moves all that the scratch folder holds into the target around it, or else nothing. */
