@@ -3,6 +3,7 @@
 # A snapshot answers as its inputs did, once they are gone.
 # shellcheck disable=SC2154
 load common
+load inputs
 
 X86=x86_64-6.12
 ARM=arm64-6.12
@@ -226,6 +227,22 @@ saved_modules() {
 	diff -r new empty
 	diff -r new here
 	same "$(find . -name '.kmodmap*')" ''
+}
+
+@test "the --release that a snapshot asks for makes its answers firm" {
+	local release=6.12.0
+	local query=(resolve --root saved --format tsv -o 'symbol,basis' 0xffffffffc0000010)
+	new_module "lib/modules/$release/a.ko" 'modinfo intree Y' 'section .text code 100' \
+		'function in_a 0 100'
+	echo 'a 0 0 - Live 0xffffffffc0000000' >list
+	mkdir -p other/lib/modules/5.10.0
+	"$KMODMAP" snapshot --root other --proc-modules list --module-dir lib saved
+
+	run -0 --separate-stderr "$KMODMAP" "${query[@]}"
+	same "$output" "$(row in_a assumed)"
+	has "$stderr" --release
+	run -0 "$KMODMAP" "${query[@]}" --release $release
+	same "$output" "$(row in_a computed)"
 }
 
 @test "a folder that is not empty, or a file, is refused and left alone" {

@@ -234,6 +234,6 @@ int snapshot_save_evidence(struct snapshot *snapshot)
 		err = save_release(snapshot);
 	if (!err && boot->config.length)
 		err = snapshot_put(snapshot, boot->config.data, boot->config.length,
-				   "boot/config-%s", snapshot_tree(snapshot).text);
+				   "boot/config-%s", snapshot->tree.text);
 	return err;
 }

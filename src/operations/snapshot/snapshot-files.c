@@ -92,13 +92,26 @@ static void name_module_file(const struct snapshot *snapshot, const struct modul
 	const char *place = place_in_tree(snapshot->boot, module);
 
 	if (!place) {
-		snprintf(stem, size, "lib/modules/%s/%s.ko", snapshot_tree(snapshot).text,
+		snprintf(stem, size, "lib/modules/%s/%s.ko", snapshot->tree.text,
 			 file_name_for(module->name).text);
 		return;
 	}
-	snprintf(stem, size, "lib/modules/%s%s", snapshot_tree(snapshot).text, place);
+	snprintf(stem, size, "lib/modules/%s%s", snapshot->tree.text, place);
 	if (!ends_with(stem, ".ko"))
 		*strrchr(stem, '.') = '\0';
+}
+
+/*
+ * An installed file that lacks only the kernel's release. The snapshot lacks that too, so the doubt
+ * comes back without a note. With one, the --release that it asks for could not end it.
+ */
+static bool lacks_only_release(const struct snapshot *snapshot, const struct module *module)
+{
+	char folder[sizeof(struct file_name) + sizeof("/modules//")];
+
+	snprintf(folder, sizeof(folder), "/modules/%s/", snapshot->tree.text);
+	return !snapshot->boot->release && module->doubt.caveats == CAVEAT_UNPROVEN_FILE &&
+	       strstr(module->object->path, folder);
 }
 
 static int save_module(struct snapshot *snapshot, struct module *module)
@@ -109,7 +122,7 @@ static int save_module(struct snapshot *snapshot, struct module *module)
 		snapshot_note(snapshot, verdict_on(module), module->name, module->reason);
 		return 0;
 	}
-	if (module->doubt.caveats)
+	if (module->doubt.caveats && !lacks_only_release(snapshot, module))
 		snapshot_note(snapshot, MANIFEST_ASSUMED, module->name, module->doubt.why);
 	if (module->foreign)
 		snapshot_note(snapshot, MANIFEST_FOREIGN, module->name, NULL);

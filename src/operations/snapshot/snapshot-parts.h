@@ -9,6 +9,7 @@ struct snapshot {
 	struct boot *boot;
 	module_array modules; /* those to save, placed, in the boot's order */
 	size_t listed; /* how many of them come first and belong in the module list */
+	struct file_name tree; /* the release that the files are kept under */
 	struct folder folder;
 	struct buffer manifest;
 	struct error *error;
@@ -34,9 +35,3 @@ int snapshot_put(struct snapshot *snapshot, const void *data, size_t size, const
 /* Adds a line to the manifest. @rest may be NULL. */
 void snapshot_note(struct snapshot *snapshot, const char *key, const char *subject,
 		   const char *rest);
-
-/* The release that the files are kept under, also when the kernel's is not known. */
-static inline struct file_name snapshot_tree(const struct snapshot *snapshot)
-{
-	return file_name_for(snapshot->boot->tree ?: "unknown");
-}

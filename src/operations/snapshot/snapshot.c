@@ -1,13 +1,36 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "operations/snapshot/snapshot.h"
 
+#include "files/file-release.h"
 #include "operations/snapshot/snapshot-parts.h"
 #include "operations/writing/staging.h"
+
+/* If no input gives the release, it is that of the files, so that --release finds them later. */
+static struct file_name tree_name(const struct snapshot *snapshot)
+{
+	const struct boot *boot = snapshot->boot;
+	char first[NAME_MAX] = "";
+
+	array_for_each(module, &snapshot->modules) {
+		if (boot->release || (*module)->status != KMODMAP_STATUS_OK)
+			continue;
+
+		struct file_release own = file_release_of((*module)->object);
+
+		if (file_release_is(own, boot->tree))
+			return file_name_for(boot->tree);
+		if (!first[0] && own.length)
+			snprintf(first, sizeof(first), "%.*s", (int)MIN(own.length, NAME_MAX),
+				 own.text);
+	}
+	return file_name_for(first[0] ? first : boot->tree ?: "unknown");
+}
 
 static int fill(struct snapshot *snapshot)
 {
 	const struct boot *boot = snapshot->boot;
 
+	snapshot->tree = tree_name(snapshot);
 	buffer_printf(&snapshot->manifest, MANIFEST_FORMAT " %d\n", SNAPSHOT_FORMAT);
 	array_for_each(trait, &boot->saved->traits)
 		snapshot_note(snapshot, MANIFEST_TRAIT, *trait, NULL);
