@@ -124,14 +124,20 @@ unmodified perf names every module frame: *perf report -i* _DIR_, *perf script*
 and *perf annotate* need no options. User space is unchanged. It prints a row for
 each module that samples fell in, and exits with 0 even if some were left alone.
 
-_DIR_/data is the recording, uncompressed, and other viewers can open it as a
-plain file. Each module is mapped from a new file, _DIR_/modules/_NAME_.ko; a
-later load of it shows as [_NAME_~2], and its init code as [_NAME_~init].
-_DIR_/kcore_dir/kallsyms names the kernel image, if the inputs have its symbols.
+_DIR_/data is the recording, uncompressed; *samply import* opens it too. Each
+module is mapped from a new file, _DIR_/modules/_ID_/_NAME_.ko, where _ID_ is the
+start of that file's own build ID. A later load of a module shows as [_NAME_~2],
+and its init code as [_NAME_~init].
 
-perf finds the files by their absolute paths. After moving _DIR_, leave a
-symbolic link at the old place, or mend the original again. Give kmodmap the
-original too: the copy does not show which mappings were assumed or inferred.
+_DIR_ can be moved or sent to another machine: perf then takes all names from
+_DIR_/kcore_dir/kallsyms. For code and source lines there, add each module's
+file with *perf buildid-cache -a*. If the frames are a guest's, or the inputs
+lack the kernel's symbols that they need, no kallsyms is written, and a message
+says so. perf then finds the kernel's symbols in its own way, and after a move
+the modules' names need that command too.
+
+Give kmodmap the original: the copy does not show which mappings were assumed or
+inferred.
 
 Generated code, a guest's kernel image, and modules that only a branch stack or
 a hardware trace mentions are left alone.
@@ -330,7 +336,8 @@ both know. A file whose build ID differs from the loaded module's is not used.
 	For *mend*, and *export gdb*, *elf* and *guestmount*: where to put their
 	files. It is made if it is missing, and no file in it is ever replaced.
 	After an error or a signal, *mend*, *export* and *snapshot* remove what
-	they had written.
+	they had written. A run that is killed leaves a hidden
+	.kmodmap-unfinished-\*, which the next run in that place removes.
 
 *-h*, *--help*
 	Shows the help of the program or of a command.

@@ -51,6 +51,7 @@ libinternal_la_SOURCES += \
 	src/formats/perf/kernel.h \
 	src/formats/perf/metadata.c \
 	src/formats/perf/metadata.h \
+	src/formats/perf/parking.h \
 	src/formats/perf/parts.c \
 	src/formats/perf/parts.h \
 	src/formats/perf/perf-file.c \

@@ -24,9 +24,9 @@ module_frames() {
 	awk '/^\t/ && $2 ~ /^demo/ { print $1, $2 }'
 }
 
-# The sampled function of each sample in "out".
+# The sampled function of each sample in "out", or in that folder.
 sampled() {
-	"$PERF" script -i out -G -F ip,sym | awk '{ print $2 }' | xargs
+	"$PERF" script -i "${1:-out}" -G -F ip,sym | awk '{ print $2 }' | xargs
 }
 
 # as_in_the_guest NAME RECORDING: perf reads "out" as it read the recording there, with kallsyms.
@@ -34,6 +34,24 @@ as_in_the_guest() {
 	module_frames <"$ROOTS/$1/perf/$2.script" >expected
 	grep -q demo_ expected
 	"$PERF" script -i out --no-inline -F ip,sym,symoff | module_frames | cmp expected -
+}
+
+# The same after a move. The folder is then put back.
+also_when_moved() {
+	mv out elsewhere
+	"$PERF" script -i elsewhere --no-inline -F ip,sym,symoff | module_frames | cmp expected -
+	mv elsewhere out
+}
+
+# one_module FUNCTION: a root whose module "a" has it in its first 0x100 of 0x800 bytes.
+one_module() {
+	new_root root 6.12.0
+	new_module root/lib/modules/6.12.0/a.ko 'section .text code 800' "function $1 0 100" \
+		'function last 700 100'
+}
+
+image_symbols() {
+	printf 'ffffffff8100%s\n' '0000 T _text' '0100 t in_image' '0200 T _etext'
 }
 
 @test "perf names every module frame on each kernel, from the files and bases alone" {
@@ -51,6 +69,7 @@ as_in_the_guest() {
 	for form in pipe zstd threads buildid; do
 		mend "$OLD" "$OLD/perf/$form.data"
 		as_in_the_guest x86_64-6.1 "$form"
+		also_when_moved
 	done
 }
 
@@ -99,6 +118,8 @@ as_in_the_guest() {
 	need_perf
 	mend root perf.data
 	same "$(sampled)" 'in_a in_b in_a in_b'
+	mv out moved
+	same "$(sampled moved)" 'in_a in_b in_a in_b'
 }
 
 @test "a module that cannot be named keeps its record, and the row says why" {
@@ -147,7 +168,66 @@ as_in_the_guest() {
 	need_perf
 	mv out moved
 	mend "$OLD" moved
+	rm -r moved
 	as_in_the_guest x86_64-6.1 spin
+	also_when_moved
+}
+
+@test "kmodmap takes nothing from the made-up addresses in a mended folder" {
+	mend "$OLD" "$SPIN"
+	ask 1 resolve status --perf out 0x4000000000000010
+	rows unmapped
+	ask 1 resolve status --kallsyms out/kcore_dir/kallsyms 0x4000000000000010
+	rows unmapped
+}
+
+@test "a moved folder names the frames before the image's first, and gives a gap to no function" {
+	need_perf
+	one_module first
+	image_symbols >root/proc/kallsyms
+	new_recording perf.data 6.12.0 'kernel ffffffff81000000 200' 'module [a] ffffffffc0000000 1000' \
+		'sample ffffffffc0000010' 'sample ffffffffc0000400' 'sample ffffffff81000110' \
+		'sample ffffffffc0000710'
+	mend root perf.data
+	same "$(sampled)" 'first [unknown] in_image last'
+	tar -cf - out | tar -xf - --transform 's/^out/unpacked/'
+	rm -r out
+	same "$(sampled unpacked)" 'first (unknown) in_image last'
+
+	# Another build, mended under the old name, lends it nothing.
+	one_module other
+	mend root perf.data
+	same "$(sampled) $(sampled unpacked)" 'other [unknown] in_image last first (unknown) in_image last'
+}
+
+@test "without the kernel's symbols perf finds its own, and the advice for a move works" {
+	need_perf
+	local id=0123456789012345678901234567890123456789
+	one_module first
+	mkdir -p ".debug/[kernel.kallsyms]/$id"
+	image_symbols >".debug/[kernel.kallsyms]/$id/kallsyms"
+	new_recording perf.data 6.12.0 "kernel ffffffff81000000 200 $id" \
+		'module [a] ffffffffc0000000 1000' 'sample ffffffffc0000010' 'sample ffffffff81000110'
+	HOME=/nonexistent mend root perf.data
+	has "$stderr" 'perf buildid-cache -a'
+	expected=$(sampled perf.data | sed 's/^[^ ]*/first/')
+	same "$(sampled)" "$expected"
+
+	mv out moved
+	"$PERF" buildid-cache -a moved/modules/*/a.ko
+	same "$(sampled moved)" "$expected"
+}
+
+@test "a file's build ID follows from its contents alone" {
+	new_recording perf.data 6.12.0 'module [a] ffffffffc0000000 1000' 'sample ffffffffc0000010'
+	for folder in one:first same:first other:other; do
+		one_module "${folder#*:}"
+		ask 0 mend file --root root --perf perf.data --output-dir "${folder%:*}"
+		build_id_of "$output" >"${folder%:*}.id"
+	done
+	grep -qx '[0-9a-f]\{40\}' one.id
+	cmp one.id same.id
+	run -1 cmp one.id other.id
 }
 
 @test "a folder in use is refused, and a failure leaves nothing" {
@@ -163,13 +243,39 @@ as_in_the_guest() {
 	same "$(find place | paste -sd " ") $(<place/used/data)" 'place place/used place/used/data mine'
 }
 
-@test "a signal leaves nothing" {
-	mkdir place
-	mkfifo live
-	"$KMODMAP" mend --root "$OLD" --perf live --output-dir place/out 3>&- &
+# start_mending DIR: leaves $! waiting for the rest of a pipe, with its hidden folder in "place".
+start_mending() {
+	mkdir -p place
+	[[ -p live ]] || mkfifo live
+	"$KMODMAP" mend --root "$OLD" --perf live --output-dir "$1" 3>&- &
 	exec 8<>live
 	head -c 1000 "$OLD/perf/pipe.data" >&8
 	timeout 60 sh -c 'until [ -e place/.kmodmap-*/pipe ]; do sleep 0.1; done'
+}
+
+@test "the next run removes what a killed one left, but not the work of a live one or the user" {
+	for target in place/out place; do
+		start_mending $target
+		"$KMODMAP" snapshot --root "$OLD" place/beside
+		ls place/.kmodmap-*/pipe
+		rm -r place/beside
+		kill -KILL $!
+		wait $! || true
+		exec 8>&-
+
+		ln -s "$PWD" place/.kmodmap-*/ # which the removal must not follow
+		"$KMODMAP" mend --root "$OLD" --perf "$SPIN" --output-dir $target
+		same "$(find . -name '.kmodmap*')" ''
+		rm -r place
+	done
+
+	mkdir .kmodmap-backup
+	mend "$OLD" "$SPIN"
+	rmdir .kmodmap-backup
+}
+
+@test "a signal leaves nothing" {
+	start_mending place/out
 	kill -TERM $!
 	wait $! || status=$?
 	exec 8>&-
@@ -234,6 +340,8 @@ as_in_the_guest() {
 		'module /new/a.ko ffffffffc0000000 1000 22222222' 'sample ffffffffc0000010'
 	mend root perf.data
 	same "$(sampled)" 'before after'
+	mv out moved
+	same "$(sampled moved)" 'before after'
 }
 
 @test "of the kernel's aliases, perf shows the one that the kernel prints" {

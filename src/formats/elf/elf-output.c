@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "formats/elf/elf-output.h"
 
+#include <endian.h>
 #include <gelf.h>
+#include <lzma.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <zlib.h>
 
 /* The note, the symbols, their names and the names of the sections. */
 #define OWN_SECTIONS 4
@@ -23,6 +26,7 @@ struct writer {
 	Elf *elf;
 	uint64_t end; /* of what has a place in the file so far */
 	struct id_note note;
+	uint64_t note_offset;
 	void *symbols;
 	struct buffer symbol_names;
 	struct buffer section_names;
@@ -126,6 +130,7 @@ static bool add_build_id(struct writer *writer)
 		.owner = ELF_NOTE_GNU,
 	};
 	memcpy(writer->note.id, id->bytes, id->size);
+	writer->note_offset = round_up(writer->end, header.sh_addralign);
 	return add_section(writer, &header, &writer->note, ELF_T_NHDR);
 }
 
@@ -267,8 +272,8 @@ static bool describe(struct writer *writer, segment_array *segments)
 	       finish_header(writer, segments->count);
 }
 
-int elf_output_write(const struct elf_output *output, const char *name, struct bytes *file,
-		     struct error *error)
+static int write_file(const struct elf_output *output, const char *name, struct bytes *file,
+		      uint64_t *note_offset, struct error *error)
 {
 	if (output->sections.count >= SHN_LORESERVE - 1 - OWN_SECTIONS)
 		return fail(error, E2BIG, "%s: too many sections for one ELF file", name);
@@ -308,5 +313,39 @@ int elf_output_write(const struct elf_output *output, const char *name, struct b
 	if (data == MAP_FAILED)
 		return fail_errno(error, name);
 	*file = (struct bytes){ .data = data, .size = (size_t)size, .mapped = true };
+	*note_offset = writer.note_offset;
+	return 0;
+}
+
+int elf_output_write(const struct elf_output *output, const char *name, struct bytes *file,
+		     struct error *error)
+{
+	uint64_t note_offset;
+
+	return write_file(output, name, file, &note_offset, error);
+}
+
+/* The ID guards against accidents only, so checksums will do. It has the usual 20 bytes. */
+int elf_output_write_with_own_id(struct elf_output *output, const char *name, struct bytes *file,
+				 struct error *error)
+{
+	struct __attribute__((packed)) {
+		uint64_t crc64;
+		uint32_t crc32;
+		uint64_t size;
+	} id;
+	uint64_t note_offset = 0;
+
+	output->build_id = (struct build_id){ .size = sizeof(id) };
+
+	int err = write_file(output, name, file, &note_offset, error);
+
+	if (err)
+		return err;
+	id.crc64 = htole64(lzma_crc64(file->data, file->size, 0));
+	id.crc32 = htole32((uint32_t)crc32_z(0, file->data, file->size));
+	id.size = htole64(file->size);
+	memcpy(output->build_id.bytes, &id, sizeof(id));
+	memcpy(file->data + note_offset + offsetof(struct id_note, id), &id, sizeof(id));
 	return 0;
 }

@@ -37,3 +37,7 @@ void elf_output_release(struct elf_output *output);
 /* Makes the contents of the file, for the caller to release. @name is for messages. */
 int elf_output_write(const struct elf_output *output, const char *name, struct bytes *file,
 		     struct error *error);
+
+/* The same, with a build ID that is made from the rest of the file, and left in @output. */
+int elf_output_write_with_own_id(struct elf_output *output, const char *name, struct bytes *file,
+				 struct error *error);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "formats/perf/decode.h"
 
+#include "formats/perf/parking.h"
 #include <inttypes.h>
 
 #include "formats/perf/perf-limits.h"
@@ -157,6 +158,8 @@ static int parse_mapping(struct decoder *decoder, struct raw_record record, stru
 	cursor_u32(body); /* tid */
 	mapping->start = cursor_u64(body);
 	mapping->length = cursor_u64(body);
+	if (is_parked(mapping->start))
+		return 0;
 
 	uint64_t file_offset = cursor_u64(body);
 

@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 
 #include "base/text.h"
+#include "formats/perf/parking.h"
 #include "formats/text/module-name.h"
 
 #define HOST_PID (-1)
@@ -17,6 +18,7 @@
 #define MMAP_LENGTH_AT 16
 #define MMAP2_EXTRA_SIZE 32
 #define KSYMBOL_FIELDS_SIZE 16
+#define TEXT_POKE_FIELDS_SIZE 16
 #define TRAILER_AFTER_TIME (SAMPLE_ID | SAMPLE_STREAM_ID | SAMPLE_CPU | SAMPLE_IDENTIFIER)
 
 struct change {
@@ -30,7 +32,9 @@ struct remapper {
 	const struct metadata *metadata;
 	int32_t pid; /* that the kernel's records are filed under */
 	bool has_image;
+	uint64_t image_start; /* once perf has its mapping */
 	bool moved_image;
+	bool has_parked;
 	bool has_begun;
 
 	ARRAY(struct change) changes; /* by moment */
@@ -165,7 +169,9 @@ static void write_mapping(const struct remapper *remapper, struct sink *sink,
 		sink_number(sink, id->size, sizeof(uint8_t));
 		sink_zeros(sink, 3); /* reserved */
 		sink_bytes(sink, id->bytes, RECORD_BUILD_ID_SIZE);
-		sink_number(sink, PROT_READ | PROT_EXEC, sizeof(uint32_t));
+		/* Other viewers pass over a mapping that is not executable. */
+		sink_number(sink, is_parked(mapping->start) ? PROT_NONE : PROT_READ | PROT_EXEC,
+			    sizeof(uint32_t));
 		sink_zeros(sink, sizeof(uint32_t)); /* flags */
 	}
 	end_record(remapper, sink, mapping->path, time);
@@ -182,6 +188,33 @@ static void write_removal(const struct remapper *remapper, struct sink *sink, ui
 	sink_number(sink, KSYMBOL_OUT_OF_LINE, sizeof(uint16_t));
 	sink_number(sink, KSYMBOL_UNREGISTER, sizeof(uint16_t));
 	end_record(remapper, sink, name, time);
+}
+
+/* An empty mapping holds no address, and so needs no removal. */
+static void park_files(struct remapper *remapper, struct sink *sink)
+{
+	array_for_each(remap, remapper->request->remaps)
+		if (remap->path && !remapper->has_parked)
+			write_mapping(remapper, sink,
+				      &(struct perf_mapping){ .path = remap->path,
+							      .start = remap->parked_at,
+							      .build_id = remap->build_id },
+				      0);
+	remapper->has_parked = true;
+}
+
+/*
+ * perf would read kallsyms only at the first frame in the kernel image, which is too late for the
+ * frames before it. It also does so when it hears that the image's code was patched.
+ */
+static void have_kallsyms_read(const struct remapper *remapper, struct sink *sink)
+{
+	begin_record(remapper, sink, RECORD_TEXT_POKE, 0, TEXT_POKE_FIELDS_SIZE, "");
+	sink_number(sink, remapper->image_start, sizeof(uint64_t));
+	sink_number(sink, 1, sizeof(uint16_t)); /* the old length */
+	sink_number(sink, 1, sizeof(uint16_t)); /* the new length */
+	sink_zeros(sink, sizeof(uint32_t)); /* the bytes, and padding */
+	end_record(remapper, sink, "", 0);
 }
 
 static bool covers(const struct remap *remap, uint64_t address)
@@ -228,17 +261,27 @@ bool remapper_has_more(const struct remapper *remapper)
 	return !remapper->has_begun || remapper->next_change < remapper->changes.count;
 }
 
-void remapper_advance(struct remapper *remapper, struct sink *sink, uint64_t moment)
+static void begin(struct remapper *remapper, struct sink *sink)
 {
-	if (!remapper->has_begun && !remapper->has_image && remapper->request->image) {
+	park_files(remapper, sink);
+	if (!remapper->has_image && remapper->request->image) {
 		struct perf_mapping image = *remapper->request->image;
 
 		image.length = length_up_to_remaps(remapper, image.start, image.length,
 						   image.start);
 		write_mapping(remapper, sink, &image, 0);
 		remapper->moved_image = true;
+		remapper->image_start = image.start;
 	}
+	if (remapper->request->has_kallsyms && remapper->changes.count)
+		have_kallsyms_read(remapper, sink);
 	remapper->has_begun = true;
+}
+
+void remapper_advance(struct remapper *remapper, struct sink *sink, uint64_t moment)
+{
+	if (!remapper->has_begun)
+		begin(remapper, sink);
 
 	for (; remapper->next_change < remapper->changes.count; remapper->next_change++) {
 		const struct change *change = &remapper->changes.items[remapper->next_change];
@@ -304,12 +347,16 @@ int remapper_filter(struct remapper *remapper, struct sink *sink, const struct r
 
 	const char *path = is_our_kernel(remapper, record, pid) ? text_at(&body) : NULL;
 
+	if (path && is_parked(start))
+		return 0;
 	if (path && pid > 0 && remapper->pid != HOST_PID)
 		remapper->pid = pid;
 	if (path && kernel_image_reference(path)) {
 		if (remapper->moved_image)
 			return 0;
 		remapper->has_image = true;
+		remapper->image_start = start;
+		park_files(remapper, sink); /* any record from here on may have kallsyms read */
 		length = length_up_to_remaps(remapper, start, length, MAX(start, file_offset));
 	} else if (path && module_of(path, &module)) {
 		if (is_replaced(remapper, module.text, start, remapper->has_begun ? time : 0))

@@ -20,6 +20,9 @@ struct remap {
 	/* The times of samples; where they have none, their numbers from 1. 0 is the start. */
 	uint64_t from;
 	uint64_t until;
+
+	uint64_t parked_at; /* see parking.h */
+	struct build_id build_id; /* of the file */
 };
 
 typedef ARRAY(struct remap) remap_array;
@@ -30,6 +33,7 @@ struct perf_rewrite {
 
 	/* Written if the recording lacks the kernel's mapping at its first sample. May be NULL. */
 	const struct perf_mapping *image;
+	bool has_kallsyms; /* perf will find one beside the copy */
 
 	/* Returns a descriptor for a new file, such as "data", or a described failure. */
 	int (*create)(void *data, const char *name, struct error *error);

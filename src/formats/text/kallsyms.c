@@ -6,6 +6,7 @@
 #include "base/large.h"
 #include "base/limits.h"
 #include "base/table.h"
+#include "formats/perf/parking.h"
 #include "formats/text/kallsyms-run.h"
 #include "formats/text/pasted.h"
 
@@ -191,6 +192,8 @@ static int read_line(struct listing *listing, struct line *line, struct error *e
 	bool valid = parse_head(line->text, &row);
 	bool is_wanted = valid && !is_mapping_symbol(row.name);
 
+	if (valid && is_parked(row.address))
+		return 0;
 	if (is_wanted)
 		valid = parse_tail(line, &row) && !lost_owner(listing, line, &row);
 	if (!valid || !width_agrees(listing, &row)) {

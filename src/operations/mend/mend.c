@@ -59,17 +59,49 @@ static int begin(struct mending *mending, const struct mend_request *request, st
 	return mending->stays.absolute_path ? 0 : -ENOMEM;
 }
 
-/* perf looks in kcore_dir for the host's symbols only. */
+static bool has_frames_in_image(const struct stays *stays)
+{
+	array_for_each(stay, &stays->all)
+		if (!stay->row.module || streq(stay->row.module, KERNEL_IMAGE_NAME))
+			return true;
+	return false;
+}
+
+static void warn_not_to_move(const struct mending *mending, const struct boot *boot)
+{
+	if (mending->stays.names.lines.length)
+		log_warning(
+			boot->log,
+			"perf names the modules only while %s stays where it is; after a move, "
+			"add each of its modules/*/*.ko with 'perf buildid-cache -a'%s",
+			mending->folder.path,
+			boot->settings->perf.guest ?
+				"" :
+				", or mend with the kernel's symbols from --kallsyms or --vmlinux");
+}
+
+/*
+ * perf looks in kcore_dir for the host's symbols only, and then nowhere else. So a file that lacks
+ * the image's symbols would keep perf from finding those by itself.
+ */
 static int write_kallsyms(struct mending *mending, struct boot *boot, struct error *error)
 {
 	SCOPED(buffer_release) struct buffer text = {};
-	int result = boot_read_image(boot, error);
+	const struct buffer *modules = &mending->stays.names.lines;
+	bool is_guest = boot->settings->perf.guest;
+	int known = boot_read_image(boot, error);
 
-	if (!result && !boot->settings->perf.guest)
-		result = export_image_symbols(boot, &text);
-	if (result <= 0)
-		return result;
+	if (!known && !is_guest)
+		known = export_image_symbols(boot, &text);
+	if (known < 0 || modules->failed)
+		return known < 0 ? known : -ENOMEM;
+	if (!known && (is_guest || !modules->length || has_frames_in_image(&mending->stays))) {
+		warn_not_to_move(mending, boot);
+		return 0;
+	}
 
+	if (modules->length)
+		buffer_add(&text, modules->data, modules->length);
 	mending->kallsyms = arena_printf(mending->request->arena, "%s/" KALLSYMS_PATH,
 					 mending->stays.absolute_path);
 	if (!mending->kallsyms)
@@ -122,6 +154,7 @@ static int copy_recording(struct mending *mending, const struct boot *boot, stru
 		.source = &boot->settings->perf,
 		.remaps = &remaps,
 		.image = find_image(mending, boot, &image) ? &image : NULL,
+		.has_kallsyms = mending->kallsyms,
 		.create = create_file,
 		.data = &mending->folder,
 		.destination = mending->folder.path,

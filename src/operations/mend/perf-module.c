@@ -7,7 +7,14 @@
 
 #include <string.h>
 
+#include "formats/text/pasted.h"
+#include "operations/writing/listing.h"
+
 #define TEXT_SECTION 1
+
+/* perf cuts off what follows the type at 512 bytes, and takes a line with no owner for the image's.
+ */
+#define LISTED_NAME_SIZE 300
 
 void perf_module_release(struct perf_module *module)
 {
@@ -88,6 +95,11 @@ int perf_module_name(struct perf_module *module, const char *name, uint64_t star
 	return start < end ? array_push(&module->output.symbols, symbol) : 0;
 }
 
+static bool is_named_code(const struct object_symbol *symbol)
+{
+	return symbol->section == TEXT_SECTION && symbol->type == STT_FUNC;
+}
+
 /* A call that never returns may end its function, and perf looks up the address after it. */
 static void cover_return_addresses(struct perf_module *module)
 {
@@ -96,7 +108,7 @@ static void cover_return_addresses(struct perf_module *module)
 	for (size_t i = module->output.symbols.count; i--;) {
 		struct object_symbol *symbol = &module->output.symbols.items[i];
 
-		if (symbol->section != TEXT_SECTION || symbol->type != STT_FUNC)
+		if (!is_named_code(symbol))
 			continue;
 		if (symbol->value + symbol->size < next)
 			symbol->size++;
@@ -108,5 +120,34 @@ int perf_module_write(struct perf_module *module, const char *name, struct bytes
 		      struct error *error)
 {
 	cover_return_addresses(module);
-	return add_text(module) ?: elf_output_write(&module->output, name, file, error);
+	return add_text(module) ?: elf_output_write_with_own_id(&module->output, name, file, error);
+}
+
+static void add_line(struct buffer *kallsyms, uint64_t address, const char *name, const char *owner)
+{
+	char cut[LISTED_NAME_SIZE];
+
+	snprintf(cut, sizeof(cut), "%s", name);
+	add_kallsyms_line(
+		kallsyms, DIGITS_64BIT,
+		&(struct kallsym){ .address = address, .name = cut, .owner = owner, .type = 't' });
+}
+
+/* A line reaches to the next one, so each gap needs a line of its own. */
+void perf_module_list(const struct perf_module *module, const char *owner, uint64_t address,
+		      struct buffer *kallsyms)
+{
+	uint64_t shift = address - module->start;
+	uint64_t end = 0;
+
+	array_for_each(symbol, &module->output.symbols) {
+		if (!is_named_code(symbol))
+			continue;
+		if (end && end < symbol->value)
+			add_line(kallsyms, end + shift, "(unknown)", owner);
+		add_line(kallsyms, symbol->value + shift, symbol->name, owner);
+		end = symbol->value + symbol->size;
+	}
+	if (end)
+		add_line(kallsyms, end + shift, "(unknown)", owner);
 }

@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "boot/symbol-list.h"
+#include "formats/perf/parking.h"
 #include "lookup/spot.h"
 #include "operations/mend/perf-module.h"
 
@@ -137,9 +138,11 @@ static int add_code(struct linker *linker, struct module *module, struct linked_
 	return 0;
 }
 
-int stay_file_make(struct linker *linker, struct module *module, struct code_range range,
-		   const char *name, struct bytes *file, struct error *error)
+int stay_file_make(struct linker *linker, struct module *module, const char *name,
+		   struct remap *remap, struct parked_names *parked, struct bytes *file,
+		   struct error *error)
 {
+	const struct code_range range = { remap->start, remap->start + remap->length };
 	SCOPED(linked_files_release) struct linked_files files = {};
 	SCOPED(perf_module_release)
 	struct perf_module made = {
@@ -156,5 +159,13 @@ int stay_file_make(struct linker *linker, struct module *module, struct code_ran
 		err = add_code(linker, module, &files, &made);
 	}
 	err = err ?: add_names(linker->boot, module, range, &made, error);
-	return err ?: perf_module_write(&made, name, file, error);
+	err = err ?: perf_module_write(&made, name, file, error);
+
+	remap->build_id = made.output.build_id;
+	remap->parked_at = PARKING_START + parked->size;
+	perf_module_list(&made, name, remap->parked_at, &parked->lines);
+
+	/* perf lets the last symbol of a module reach up to two pages on. */
+	parked->size += MIN(remap->length, LARGEST_MODULE) + (uint64_t)2 * SMALLEST_PAGE;
+	return err;
 }

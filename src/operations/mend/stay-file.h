@@ -2,6 +2,7 @@
 /* Makes the file from which perf names one range of a module's code. */
 #pragma once
 
+#include "formats/perf/rewrite.h"
 #include "operations/writing/linker.h"
 
 struct code_range {
@@ -12,6 +13,16 @@ struct code_range {
 /* The range of a placed module's lasting code, or with @init that of its init code. */
 int stay_file_range(struct boot *boot, struct module *module, bool init, struct code_range *range);
 
-/* Its names are those that a look-up gives now. @name is for messages. */
-int stay_file_make(struct linker *linker, struct module *module, struct code_range range,
-		   const char *name, struct bytes *file, struct error *error);
+/* The names of all the files so far, for kallsyms. It starts zeroed. */
+struct parked_names {
+	struct buffer lines;
+	uint64_t size; /* of the addresses that they take up */
+};
+
+/*
+ * Makes the file for the range of @remap, and sets the build ID and parking address there. Its
+ * names are those that a look-up gives now. perf is to know it by @name.
+ */
+int stay_file_make(struct linker *linker, struct module *module, const char *name,
+		   struct remap *remap, struct parked_names *parked, struct bytes *file,
+		   struct error *error);

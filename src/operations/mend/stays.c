@@ -4,12 +4,12 @@
 #include "base/memo.h"
 #include "base/text.h"
 #include "lookup/resolver.h"
-#include "operations/mend/stay-file.h"
 
 void stays_release(struct stays *stays)
 {
 	linker_release(&stays->linker);
 	free(stays->all.items);
+	buffer_release(&stays->names.lines);
 	table_release(&stays->file_names);
 }
 
@@ -63,22 +63,25 @@ static bool was_there_at_start(const struct stays *stays, const struct module *m
 	return is_opening;
 }
 
+/* The path follows from the contents, so that perf never takes another folder's file for it. */
 static int write_file(struct stays *stays, struct module *module, struct mapped_stay *stay,
 		      const char *name, struct error *error)
 {
-	const struct code_range range = { stay->remap.start,
-					  stay->remap.start + stay->remap.length };
-	const char *path = arena_printf(stays->arena, "modules/%s.ko", name);
 	SCOPED(bytes_release) struct bytes file = {};
+	int err = stay_file_make(&stays->linker, module, name, &stay->remap, &stays->names, &file,
+				 error);
+
+	if (err)
+		return err;
+
+	const char *path = arena_printf(stays->arena, "modules/%.16s/%s.ko",
+					build_id_text(&stay->remap.build_id).hex, name);
 
 	if (path)
 		stay->remap.path = arena_printf(stays->arena, "%s/%s", stays->absolute_path, path);
 	if (!stay->remap.path)
 		return -ENOMEM;
-
-	int err = stay_file_make(&stays->linker, module, range, stay->remap.path, &file, error);
-
-	return err ?: folder_put(stays->folder, path, file.data, file.size, error);
+	return folder_put(stays->folder, path, file.data, file.size, error);
 }
 
 static int begin_module(struct stays *stays, struct module *module, struct mapped_stay *stay,

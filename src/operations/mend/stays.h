@@ -2,9 +2,8 @@
 /* Follows a recording's frames from module to module, and writes a file for each stay in memory. */
 #pragma once
 
-#include "formats/perf/rewrite.h"
+#include "operations/mend/stay-file.h"
 #include "operations/writing/folder.h"
-#include "operations/writing/linker.h"
 
 /* The frames in one load of a module, or in some code that is no module. */
 struct mapped_stay {
@@ -27,6 +26,7 @@ struct stays {
 
 	ARRAY(struct mapped_stay) all;
 	struct table file_names; /* those that perf already knows a module by */
+	struct parked_names names;
 	uint64_t samples;
 	uint64_t moment; /* of the present sample, as struct remap counts them */
 };

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "formats/perf/parking.h"
 #include "formats/perf/rewrite.h"
 
 #define COPY "copy"
@@ -30,7 +31,7 @@ static void expect_copy(struct playback *playback, struct perf_writer *writer, s
 					    .reference_address = 0x100000 };
 	const struct perf_source source = { .path = RECORDING };
 	remap_array list = { .items = remaps };
-	const struct perf_rewrite request = { &source, &list, &image, create, NULL, COPY };
+	const struct perf_rewrite request = { &source, &list, &image, true, create, NULL, COPY };
 
 	while (remaps[list.count].module)
 		list.count++;
@@ -44,6 +45,15 @@ static void expect_copy(struct playback *playback, struct perf_writer *writer, s
 	assert_int_equal(playback->warnings.length, 0);
 }
 
+/* The reader passes over the parked mappings, so no expected text has them. */
+#define PARKED(offset)            \
+	PARKING_START + (offset), \
+	{                         \
+		1,                \
+		{                 \
+			0xee      \
+		}                 \
+	}
 #define IMAGE "map [kernel.kallsyms]_text 100000+1000 _text=100000\n"
 
 static void every_form_gets_the_new_mappings(void **state)
@@ -56,7 +66,9 @@ static void every_form_gets_the_new_mappings(void **state)
 		{ .compression = USER_RECORD_COMPRESSED, .unpacked_size = 50 },
 		{ .compression = USER_RECORD_COMPRESSED2, .unpacked_size = 50, .pipe = true },
 	};
-	struct remap remaps[] = { { "a_b", "/new/a_b.ko", 0x3000, 0x800, 0, REMAP_FOREVER }, {} };
+	struct remap remaps[] = {
+		{ "a_b", "/new/a_b.ko", 0x3000, 0x800, 0, REMAP_FOREVER, PARKED(0) }, {}
+	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(forms); i++) {
 		struct perf_writer *writer = writer_new(&forms[i]);
@@ -78,8 +90,8 @@ static void every_form_gets_the_new_mappings(void **state)
 static void a_mapping_comes_and_goes_at_its_time(void **state)
 {
 	struct remap remaps[] = {
-		{ "a", "/new/a.ko", 0x1000, 0x800, 0, 20 },
-		{ "a", "/new/a.2.ko", 0x2000, 0x800, 20, REMAP_FOREVER },
+		{ "a", "/new/a.ko", 0x1000, 0x800, 0, 20, PARKED(0) },
+		{ "a", "/new/a.2.ko", 0x2000, 0x800, 20, REMAP_FOREVER, PARKED(0x3000) },
 		{},
 	};
 	struct perf_writer *writer = WRITER();
