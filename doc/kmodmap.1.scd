@@ -15,6 +15,8 @@ kmodmap - say what is at a Linux kernel module address
 *kmodmap mend --output-dir* _DIR_ [_OPTION_]...++
 *kmodmap diagnose* [*--perf* _FILE_] [_OPTION_]...++
 *kmodmap export* [_OPTION_]... _FORMAT_ [_MODULE_]...++
+*kmodmap log* *--vmcore* _FILE_|*--qemu* _SOCKET_ [_OPTION_]...++
+*kmodmap cpus* *--vmcore* _FILE_|*--qemu* _SOCKET_ [_OPTION_]...++
 *kmodmap snapshot* [_OPTION_]... _DIR_++
 *kmodmap verify* [_OPTION_]...++
 *kmodmap help* [_COMMAND_]
@@ -185,6 +187,17 @@ is one of:
 	The tree for *perf kvm --guestmount*, under *--output-dir*, for
 	*--guest*=_PID_.
 
+## log
+
+Prints the kernel's log from *--vmcore* or *--qemu*, as *dmesg* would, passed
+through *annotate* and with its options. Every line has its time. Control bytes
+and invalid UTF-8 are written as \\xNN.
+
+## cpus
+
+Prints a row for each CPU of *--vmcore* or *--qemu*, with what is at its program
+counter. kdump leaves out a CPU that was offline or did not answer.
+
 ## snapshot
 
 Saves what later analysis needs in _DIR_, as a root for *--root*; with *--perf*,
@@ -227,17 +240,18 @@ kernel may show its addresses only to root.
 	Picks a guest in the recording, by the ID of its process on the host.
 
 *--vmcore* _FILE_
-	A dump of the kernel's memory: ELF as QEMU, libvirt and kdump write it, or
-	makedumpfile's compressed format, flattened or not. It stands for the proc
-	and sys of that boot, and gives the release, the KASLR offset, the
-	kernel's symbols, and each module's sections, build ID and symbols. A
-	kernel without CONFIG_KALLSYMS_ALL also needs its System.map, and one
-	without BTF its debug vmlinux, from *--vmlinux* or the root.
+	A dump of an x86-64 or arm64 kernel's memory: ELF as QEMU, libvirt and
+	kdump write it, or makedumpfile's compressed format, filtered, flattened or
+	neither. It stands for the proc and sys of that boot, and gives the
+	release, the KASLR offset, the kernel's symbols, and each module's
+	sections, build ID and symbols. For the modules, a kernel without
+	CONFIG_KALLSYMS_ALL also needs its System.map, and one without BTF its
+	debug vmlinux, from *--vmlinux* or the root.
 
 *--qemu* _SOCKET_
-	The same from a running, hung or stopped x86-64 or arm64 guest, through a
-	QMP socket that no other client holds. The guest is never written to, and
-	is paused only if its modules change while they are read.
+	The same from a running, hung or stopped guest, through a QMP socket that
+	no other client holds. The guest is never written to, and is paused only if
+	its modules or its log keep changing while they are read.
 
 *--infer*
 	Names modules that no input places, from the return addresses of a
@@ -463,6 +477,13 @@ terminal.
 
 *event*, *period*
 	The event, and how much of it the sample stands for.
+
+Those of *resolve* follow, from *address* on.
+
+## Columns of cpus
+
+*cpu*
+	The kernel's number for it.
 
 Those of *resolve* follow, from *address* on.
 

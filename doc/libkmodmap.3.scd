@@ -94,6 +94,17 @@ the call returns. It uses the network only when given *KMODMAP_INPUT_DEBUGINFOD*
 	Have a function called before each wait for input, to write out the answers so far. To
 	follow a live system, wait there until the descriptor is readable, and then refresh.
 
+## Dumps and guests
+
+These need *KMODMAP_INPUT_VMCORE* or *KMODMAP_INPUT_QEMU*, and ask a guest anew each time.
+
+*kmodmap_open_log*(_map_)
+	Return the descriptor of a file with the kernel's log, as *dmesg* prints it. Give it to
+	*kmodmap_text_new*() to have it annotated, and close it afterwards.
+
+*kmodmap_cpus*(_map_, _cpus_)
+	List the CPUs, each with its number and its program counter.
+
 ## Writing
 
 *kmodmap_export*(_map_, _format_, _modules_, _directory_, _out_)
@@ -139,8 +150,8 @@ The library owns all that it returns.
 :  the next answer
 |  A sample and its frames
 :  the next sample
-|  Sections, a verdict, a diagnosis, what was mended
-:  the next of these four
+|  Sections, a verdict, a diagnosis, CPUs, what was mended
+:  the next of these five
 |  Tallies
 :  the next call on their profile
 |  Names of modules, sections, symbols, events and commands
@@ -150,7 +161,7 @@ The library owns all that it returns.
 
 A program built against one release works with every later one. Later releases add functions,
 values to the enums, and fields at the ends of structs. So do not allocate, copy or index these
-structs, and give each *switch* a default. The header marks what is new in 1.1.
+structs, and give each *switch* a default. The header marks what is new in 1.1 and 1.2.
 
 # EXAMPLE
 

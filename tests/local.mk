@@ -24,6 +24,7 @@ TESTS += \
 	tests/cli/kallsyms.bats \
 	tests/cli/limits.bats \
 	tests/cli/lines.bats \
+	tests/cli/log-and-cpus.bats \
 	tests/cli/map.bats \
 	tests/cli/mend.bats \
 	tests/cli/module-lists.bats \

@@ -2,6 +2,8 @@
 bin_PROGRAMS = kmodmap
 kmodmap_LDADD = libkmodmap.la
 kmodmap_SOURCES = \
+	src/cli/annotate-file.c \
+	src/cli/annotate-file.h \
 	src/cli/answer.c \
 	src/cli/answer.h \
 	src/cli/append.c \
@@ -9,8 +11,10 @@ kmodmap_SOURCES = \
 	src/cli/cell.c \
 	src/cli/cell.h \
 	src/cli/cmd-annotate.c \
+	src/cli/cmd-cpus.c \
 	src/cli/cmd-diagnose.c \
 	src/cli/cmd-export.c \
+	src/cli/cmd-log.c \
 	src/cli/cmd-map.c \
 	src/cli/cmd-mend.c \
 	src/cli/cmd-report.c \

@@ -3,34 +3,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "cli/live-input.h"
+#include "cli/annotate-file.h"
 #include "cli/message.h"
-#include "cli/output.h"
-
-static int annotate(struct job *job, int fd, const char *name)
-{
-	struct live_input input;
-	struct kmodmap_text *text;
-	const char *line;
-	size_t length;
-
-	if (output_is_input(fd, name))
-		return EXIT_TROUBLE;
-
-	int result = live_input_open(&input, job, fd, name, &text);
-
-	if (result < 0)
-		return library_failed(job->map);
-
-	while ((result = kmodmap_text_annotate(text, job->flags, &line, &length)) > 0) {
-		append_bytes(&output, line, length);
-		output_flush_if_full();
-	}
-	kmodmap_text_free(text);
-
-	output_flush();
-	return result < 0 ? library_failed(job->map) : EXIT_DONE;
-}
 
 static int run_annotate(struct job *job)
 {
@@ -39,7 +13,7 @@ static int run_annotate(struct job *job)
 	if (!path || !strcmp(path, "-")) {
 		if (!job_may_read_stdin(job, "a file of text"))
 			return EXIT_TROUBLE;
-		return annotate(job, STDIN_FILENO, "standard input");
+		return annotate_file(job, STDIN_FILENO, "standard input");
 	}
 
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -49,7 +23,7 @@ static int run_annotate(struct job *job)
 		return EXIT_TROUBLE;
 	}
 
-	int status = annotate(job, fd, path);
+	int status = annotate_file(job, fd, path);
 
 	close(fd);
 	return status;
@@ -67,6 +41,6 @@ const struct command annotate_command = {
 	.example = "  perf script | kmodmap annotate --perf perf.data\n"
 		   "  kmodmap annotate --lines --root snapshot oops.txt\n",
 	.operands_max = 1,
-	.options = BIT(OPTION_REPLACE) | BIT(OPTION_ALL) | SOURCE_OPTIONS,
+	.options = ANNOTATE_OPTIONS,
 	.run = run_annotate,
 };

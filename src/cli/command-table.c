@@ -27,9 +27,13 @@ static const struct command help_command = {
 };
 
 const struct command *const commands[] = {
-	&map_command,	   &resolve_command, &annotate_command, &samples_command,
-	&report_command,   &mend_command,    &diagnose_command, &export_command,
-	&snapshot_command, &verify_command,  &help_command,	NULL,
+	&map_command,	   &resolve_command,
+	&annotate_command, &samples_command,
+	&report_command,   &mend_command,
+	&diagnose_command, &export_command,
+	&log_command,	   &cpus_command,
+	&snapshot_command, &verify_command,
+	&help_command,	   NULL,
 };
 
 const struct command *command_named(const char *name)

@@ -33,9 +33,9 @@ struct command {
 	int (*run)(struct job *job); /* returns the exit status */
 };
 
-extern const struct command annotate_command, diagnose_command, export_command, map_command,
-	mend_command, report_command, resolve_command, samples_command, snapshot_command,
-	verify_command;
+extern const struct command annotate_command, cpus_command, diagnose_command, export_command,
+	log_command, map_command, mend_command, report_command, resolve_command, samples_command,
+	snapshot_command, verify_command;
 
 bool command_takes_option(const struct command *command, enum option_id id);
 

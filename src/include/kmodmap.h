@@ -191,6 +191,22 @@ int kmodmap_text_resolve(struct kmodmap_text *text, unsigned int flags, const ch
 int kmodmap_text_annotate(struct kmodmap_text *text, unsigned int flags, const char **line,
 			  size_t *length);
 
+/* ---- Dumps and guests (since 1.2) ---- */
+
+/*
+ * Returns the descriptor of a file with the log in KMODMAP_INPUT_VMCORE or KMODMAP_INPUT_QEMU, as
+ * dmesg prints it. Give it to kmodmap_text_new() to have it annotated. The caller closes it.
+ */
+int kmodmap_open_log(struct kmodmap *map);
+
+struct kmodmap_cpu {
+	uint64_t address; /* its program counter */
+	uint32_t number;
+};
+
+/* A list of the CPUs of that same input, by number. */
+int kmodmap_cpus(struct kmodmap *map, const struct kmodmap_cpu *const **cpus);
+
 /* ---- Recordings ---- */
 
 /* Valid until the next sample. @comm and @event last as long as the context. */

@@ -93,7 +93,7 @@ static int describe(struct source *source, struct error *error)
 	array_for_each(module, &kernel->modules.list)
 		if (array_push(&list, module->listed))
 			return -ENOMEM;
-	return report_add_list(report, &list);
+	return kernel->has_module_list ? report_add_list(report, &list) : 0;
 }
 
 /* If the guest cannot be asked, reading it again will say why. */

@@ -206,6 +206,12 @@ patch_dump() {
 	dump_is_read kdump with-note in-firmware rebooted
 }
 
+@test "a page that claims to be larger than a page never reaches libkdumpfile" {
+	make_guest kdump dump
+	patch_dump $((4 * 4096 + 9)) '\x11'
+	is_refused 'its table of pages is damaged'
+}
+
 @test "one part of a split dump is to be reassembled" {
 	make_guest kdump dump with-note
 	patch_dump $((4096 + 12)) '\x01'

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-/* A whole dump: its headers, VMCOREINFO, page tables, kallsyms, BTF and modules. */
+/* A whole dump: its headers, VMCOREINFO, page tables, kallsyms, BTF, modules, log and CPUs. */
 #include "formats/memory/kernel-memory.h"
 #include "harness.h"
 
@@ -14,14 +14,20 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	AUTO(kernel_memory_free) struct kernel_memory *kernel = NULL;
 	SCOPED(kallsyms_release) struct kallsyms table = {};
+	SCOPED(buffer_release) struct buffer log = {};
+	SCOPED(array_release) cpu_states cpus = {};
 	struct fuzz_file file = fuzz_file(data, size);
 	struct memory_input input = { .path = file.path };
 	struct error error;
 
-	if (kernel_memory_read(&input, &fuzz_log, &kernel, &error))
+	if (kernel_memory_read(&input, &fuzz_log, &kernel, &error)) {
 		fuzz_touch(error.message);
-	else if (!kernel_memory_symbols(kernel, &input, &table, &error))
+		return 0;
+	}
+	if (!kernel_memory_symbols(kernel, &input, &table, &error))
 		array_for_each(symbol, &table.symbols)
 			fuzz_touch(symbol->name);
+	kernel_memory_log(kernel, &fuzz_log, &log, &error);
+	kernel_memory_cpus(kernel, &cpus, &error);
 	return 0;
 }

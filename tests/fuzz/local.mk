@@ -13,6 +13,7 @@ if HAVE_MEMORY
 fuzzers += \
 	tests/fuzz/dump \
 	tests/fuzz/kallsyms-tables \
+	tests/fuzz/log-ring \
 	tests/fuzz/module-walk \
 	tests/fuzz/qmp \
 	tests/fuzz/vmlinuz
@@ -36,6 +37,10 @@ tests_fuzz_kallsyms_tables_LDADD = tests/fuzz/libharness.la
 tests_fuzz_kallsyms_tables_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_lists_LDADD = tests/fuzz/libharness.la
 tests_fuzz_lists_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_log_ring_SOURCES = tests/fuzz/log-ring.c tests/fuzz/flat-ram.c tests/memory/fake-log.c \
+	tests/memory/fake-ram.c
+tests_fuzz_log_ring_LDADD = tests/fuzz/libharness.la
+tests_fuzz_log_ring_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_module_LDADD = tests/fuzz/libharness.la
 tests_fuzz_module_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_module_walk_SOURCES = tests/fuzz/module-walk.c tests/fuzz/flat-ram.c \

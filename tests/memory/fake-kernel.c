@@ -13,6 +13,8 @@
 #define HEAP_AT 0x4200000
 #define UTS_AT 0x4300000
 #define TOP_TABLE_AT 0x4400000
+#define LOG_AT 0x4500000
+#define CPUS_AT 0x4600000
 
 /* Enough for a few markers, as in any real kernel. */
 #define FILLER_COUNT 600
@@ -50,6 +52,9 @@ static void read_symbols(struct fake_machine *machine, size_t btf_size)
 	}
 	add_symbol(machine, "modules", 'd', HEAP_AT + 8);
 	add_symbol(machine, "init_uts_ns", 'd', UTS_AT);
+	add_symbol(machine, "nr_cpu_ids", 'd', CPUS_AT);
+	add_symbol(machine, "crash_notes", 'd', CPUS_AT + 8);
+	add_symbol(machine, "__per_cpu_offset", 'd', CPUS_AT + 16);
 	must(!kallsyms_sort(table));
 }
 
@@ -115,7 +120,30 @@ static void start_cpu(struct fake_machine *machine)
 		memcpy(fake_at(machine, kernel_table), fake_at(machine, machine->top_table), 4096);
 	machine->in_user_mode = fake_has(machine, "in-user-mode");
 	machine->cr3 = (machine->in_user_mode ? user_table : kernel_table) | 5; /* a PCID */
-	machine->pc = machine->in_user_mode || in_firmware ? 0x401000 : machine->stext;
+	machine->pc = machine->in_user_mode || in_firmware ? 0x401000 : machine->frame;
+}
+
+/* Of three CPUs, only one has written its note. */
+static void add_crash_notes(struct fake_machine *machine)
+{
+	uint64_t address = machine->stext + CPUS_AT;
+	uint64_t words[8] = { 3, address + 40, 0, 8, 16 };
+
+	words[fake_has(machine, "third-cpu") ? 7 : 5] = sizeof("CORE");
+	fake_poke(machine, address, words, sizeof(words));
+}
+
+static void add_log(struct fake_machine *machine, struct buffer *vmcoreinfo)
+{
+	const char *function = fake_has(machine, "in-module") ? "demo_spin" : "vfs_write";
+
+	array_for_each(symbol, &machine->symbols.symbols)
+		if (streq(symbol->name, function))
+			machine->frame = symbol->address + 8;
+	fake_poke(machine, machine->frame, "code", 4);
+	fake_add_log(machine, machine->stext + LOG_AT);
+	fake_poke(machine, machine->stext + LOG_AT, machine->log.data, machine->log.length);
+	fake_describe_log(machine->stext + LOG_AT, vmcoreinfo);
 }
 
 void fake_boot(struct fake_machine *machine)
@@ -144,6 +172,8 @@ void fake_boot(struct fake_machine *machine)
 	fake_poke(machine, machine->stext + BTF_AT, btf.data, btf.length);
 	machine->heap_address = machine->stext + HEAP_AT;
 	fake_load_modules(machine);
+	add_crash_notes(machine);
+	add_log(machine, &text);
 	finish_kernel(machine, &text);
 	start_cpu(machine);
 }
@@ -152,5 +182,6 @@ void fake_machine_release(struct fake_machine *machine)
 {
 	buffer_release(&machine->ram);
 	buffer_release(&machine->heap);
+	buffer_release(&machine->log);
 	kallsyms_release(&machine->symbols);
 }

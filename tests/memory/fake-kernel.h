@@ -45,6 +45,10 @@ struct fake_machine {
 	uint64_t heap_address;
 	uint64_t demo; /* the struct module of that name */
 	uint64_t demo_note; /* its build ID */
+
+	struct buffer log; /* starts with its own address too */
+	uint64_t log_head; /* the address of head_id */
+	uint64_t frame; /* the address that the log ends with */
 };
 
 #define must(condition) ((condition) ? (void)0 : fake_abort(#condition))
@@ -66,6 +70,10 @@ void fake_add_btf(enum fake_version version, struct buffer *out);
 
 /* fake-modules.c */
 void fake_load_modules(struct fake_machine *machine);
+
+/* fake-log.c. The second appends the lines of VMCOREINFO. */
+void fake_add_log(struct fake_machine *machine, uint64_t address);
+void fake_describe_log(uint64_t address, struct buffer *text);
 
 /* fake-kallsyms.c. Appends the tables of the image's symbols, and their lines of VMCOREINFO. */
 void fake_add_kallsyms(const struct fake_machine *machine, uint64_t address, struct buffer *out,

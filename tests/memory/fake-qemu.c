@@ -17,6 +17,7 @@ struct server {
 	struct fake_machine *machine;
 	bool is_running;
 	int lent;
+	uint64_t records_added;
 };
 
 static uint32_t *demo_field(struct fake_machine *machine, size_t offset)
@@ -68,7 +69,7 @@ static const char *string_of(struct json_object *object, const char *key)
 	return json_object_get_string(json_object_object_get(object, key));
 }
 
-static void save_memory(const struct server *server, struct json_object *arguments)
+static void save_memory(struct server *server, struct json_object *arguments)
 {
 	struct fake_machine *machine = server->machine;
 	uint64_t address = strtoull(string_of(arguments, "val"), NULL, 10);
@@ -79,6 +80,15 @@ static void save_memory(const struct server *server, struct json_object *argumen
 	/* A module that is never the same twice, unless the guest is paused. */
 	if (fake_has(machine, "restless"))
 		*demo_size = server->is_running ? *demo_size + 1 : 64;
+
+	/* Likewise the log. */
+	if (fake_has(machine, "chatty")) {
+		uint64_t *head = fake_at(machine, fake_physical(machine, machine->log_head));
+		uint64_t added = server->is_running ? 1 : -server->records_added;
+
+		*head += added;
+		server->records_added += added;
+	}
 	must(file && fake_at(machine, address + size - 1));
 	must(fwrite(fake_at(machine, address), size, 1, file) == 1 && !fclose(file));
 }
@@ -172,7 +182,7 @@ static void serve_client(struct server *server, int client)
 
 void fake_serve(struct fake_machine *machine, const char *path)
 {
-	struct server server = { machine, !fake_has(machine, "stopped"), -1 };
+	struct server server = { machine, !fake_has(machine, "stopped"), -1, 0 };
 	struct sockaddr_un address = { AF_UNIX, "not-yet.sock" };
 	struct pollfd listener = { socket(AF_UNIX, SOCK_STREAM, 0), POLLIN, 0 };
 

@@ -9,6 +9,7 @@ tests_memory_make_guest_SOURCES = \
 	tests/memory/fake-kallsyms.c \
 	tests/memory/fake-kernel.c \
 	tests/memory/fake-kernel.h \
+	tests/memory/fake-log.c \
 	tests/memory/fake-modules.c \
 	tests/memory/fake-qemu.c \
 	tests/memory/fake-ram.c \

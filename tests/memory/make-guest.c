@@ -4,14 +4,15 @@
  *
  * Writes the memory of a made-up kernel that has the modules of a recorded root.
  *
- * FORM:     elf, kdump, flattened, vmlinuz, system-map, heap, or qmp to serve it on a socket
+ * FORM:     elf, kdump, flattened, vmlinuz, system-map, heap, log, or qmp to serve it on a socket
  * Kernel:   5.10 or 7.2 (else 6.12), no-btf, no-kallsyms-all
  * Paging:   5-levels; or arm64, with 16k or 64k, and with 64k also 52-bits
- * Machine:  512m, above-4g, rebooted, in-user-mode, in-firmware
+ * Machine:  512m, above-4g, rebooted, in-user-mode, in-firmware, in-module, third-cpu
+ * Log:      short-records, overlong-record, endless-log
  * Dump:     with-note, page-left-out
  * Damage:   looping-list, broken-list, endless-name, path-as-name, billions-of-symbols,
  *           lost-sections; all in the module "demo"
- * QMP:      stopped, busy, forwarded, human-monitor, mips, restless, fails-in-pause
+ * QMP:      stopped, busy, forwarded, human-monitor, mips, restless, chatty, fails-in-pause
  */
 #include <inttypes.h>
 #include <stdio.h>
@@ -61,6 +62,8 @@ static void write_form(struct fake_machine *machine, const char *form, const cha
 		write_system_map(machine, &out);
 	else if (streq(form, "heap"))
 		buffer_add(&out, machine->heap.data, machine->heap.length);
+	else if (streq(form, "log"))
+		buffer_add(&out, machine->log.data, machine->log.length);
 	if (streq(form, "flattened"))
 		fake_flatten(&out);
 

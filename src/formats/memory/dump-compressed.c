@@ -123,17 +123,17 @@ static int add_pages(struct ram *ram, uint64_t start, uint64_t end, struct error
 	return 0;
 }
 
-/* The ranges end where the file does: the library would read what is lost as zeros. */
+/* The ranges end where the file does. */
 static int read_ranges(struct compressed_dump *dump, struct error *error)
 {
 	uint64_t block_size = dump->header.block_size;
 	uint64_t listed = 0;
-	int err = 0;
+	uint64_t left;
 
 	for (kdump_addr_t start, end = 0; next_run(dump, &start, &end);)
 		listed += end - start;
 
-	uint64_t left = kdump_pages_written(dump->fd, &dump->header, listed);
+	int err = kdump_count_written(dump->fd, &dump->header, listed, &left, error);
 
 	dump->ram.is_incomplete |= left < listed;
 	for (kdump_addr_t start, end = 0; !err && left && next_run(dump, &start, &end);) {

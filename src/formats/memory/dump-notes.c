@@ -86,7 +86,7 @@ int dump_notes_parse(const struct buffer *bytes, struct ram *ram)
 		uint32_t type = cursor_u32(&notes);
 		struct cursor name = take_padded(&notes, name_size);
 		struct cursor note = take_padded(&notes, size);
-		struct cpu_state cpu = {};
+		struct cpu_state cpu = { .number = (uint32_t)cpus->count };
 
 		if (notes.overrun)
 			break;

@@ -126,30 +126,27 @@ int kdump_header_read(int fd, struct kdump_header *header, struct ram *ram, stru
 	return read_sub_header(fd, block_size, ram, error);
 }
 
-/*
- * The data is in the order of the table, except that all pages of zeros share the first place. So
- * the search runs from the end of the table back to a page that has its own data in the file.
- */
-uint64_t kdump_pages_written(int fd, const struct kdump_header *header, uint64_t page_count)
+/* libkdumpfile would read a lost page as zeros, and overrun its buffer at one that is too large. */
+int kdump_count_written(int fd, const struct kdump_header *header, uint64_t listed,
+			uint64_t *written, struct error *error)
 {
-	uint64_t first_place = header->descriptors + page_count * DESCRIPTOR_SIZE;
-	uint64_t size = dump_size(fd);
-	uint64_t written = first_place < size ? page_count : 0;
-	uint8_t bytes[256 * DESCRIPTOR_SIZE];
+	uint8_t bytes[1024 * DESCRIPTOR_SIZE];
+	uint64_t file_size = dump_size(fd);
 	struct cursor entries = {};
 
-	for (uint64_t page = written; page--;) {
-		if (page + 1 == page_count || page % 256 == 255)
-			entries = dump_read_at(fd, header->descriptors + page / 256 * sizeof(bytes),
+	for (*written = 0; *written < listed; ++*written) {
+		if (!entries.left)
+			entries = dump_read_at(fd, header->descriptors + *written * DESCRIPTOR_SIZE,
 					       bytes, sizeof(bytes));
 
-		struct cursor entry = from(entries, page % 256 * DESCRIPTOR_SIZE);
-		uint64_t offset = cursor_u64(&entry);
+		uint64_t offset = cursor_u64(&entries);
+		uint32_t size = cursor_u32(&entries);
 
-		if (!offset || add_saturating(offset, cursor_u32(&entry)) > size)
-			written = page;
-		else if (offset > first_place)
+		cursor_take(&entries, DESCRIPTOR_SIZE - sizeof(offset) - sizeof(size));
+		if (size > header->block_size)
+			return fail(error, EBADMSG, "its table of pages is damaged");
+		if (entries.overrun || !offset || add_saturating(offset, size) > file_size)
 			break;
 	}
-	return written;
+	return 0;
 }

@@ -12,5 +12,6 @@ struct kdump_header {
 /* Also fills in what the notes give of @ram, and whether it is marked as incomplete. */
 int kdump_header_read(int fd, struct kdump_header *header, struct ram *ram, struct error *error);
 
-/* How many of the @page_count pages that the bitmap lists come before the first that is lost. */
-uint64_t kdump_pages_written(int fd, const struct kdump_header *header, uint64_t page_count);
+/* Counts how many of the @listed pages come before the first that is not in the file. */
+int kdump_count_written(int fd, const struct kdump_header *header, uint64_t listed,
+			uint64_t *written, struct error *error);

@@ -4,7 +4,6 @@
 #include "formats/memory/kernel-tables.h"
 #include "formats/memory/vmcoreinfo.h"
 
-#define TRIES_WITHOUT_PAUSE 3
 #define WARNING_LIMIT 20
 
 static int open_ram(const struct memory_input *input, struct ram **ret, struct error *error)
@@ -12,50 +11,24 @@ static int open_ram(const struct memory_input *input, struct ram **ret, struct e
 	return (input->is_live ? ram_open_qemu : ram_open_dump)(input->path, ret, error);
 }
 
-static int name_input(const struct memory_input *input, const struct ram *ram, int err,
-		      struct error *error)
-{
-	return fail(error, -err, "%s: %s%s", input->path,
-		    ram->is_incomplete ? INCOMPLETE_DUMP ". In the part that is there, " : "",
-		    error_message(error, err));
-}
-
-/* Damage that a walk finds in a running guest may be a module that was freed meanwhile. */
-static int walk_unpaused(struct ram *ram, const struct module_list_place *list,
-			 struct memory_modules *modules, struct error *error)
+/*
+ * Modules seldom change, so two walks that agree serve as well as a pause. Damage that a walk finds
+ * in a running guest may be a module that was freed meanwhile.
+ */
+static int try_walk(struct ram *ram, void *data, bool is_still, struct error *error)
 {
 	SCOPED(memory_modules_release) struct memory_modules again = {};
-	int err = module_walk(ram, list, true, modules, error);
+	struct kernel_memory *kernel = data;
+	struct memory_modules *modules = &kernel->modules;
+	int err = module_walk(ram, &kernel->tables->list, true, modules, error);
 
-	err = err ?: module_walk(ram, list, false, &again, error);
+	if (is_still)
+		return err;
+	err = err ?: module_walk(ram, &kernel->tables->list, false, &again, error);
 	if (!err && !modules->damage.count && module_walks_agree(modules, &again))
 		return 0;
 	memory_modules_release(modules);
 	return !err || err == -ELOOP || err == -EBADMSG ? -EAGAIN : err;
-}
-
-/*
- * Modules seldom change, so two walks that agree serve as well as a pause. They also leave alone
- * a gdb that is attached, which would take our pause for an interrupt.
- */
-static int walk_live(struct ram *ram, const struct module_list_place *list,
-		     struct memory_modules *modules, struct error *error)
-{
-	int err = -EAGAIN;
-
-	for (int i = 0; err == -EAGAIN && i < TRIES_WITHOUT_PAUSE; i++)
-		err = walk_unpaused(ram, list, modules, error);
-	if (err != -EAGAIN)
-		return err;
-
-	struct error cause;
-
-	err = ram->ops->pause(ram, error);
-	err = err ?: module_walk(ram, list, true, modules, error);
-
-	int resumed = ram->ops->resume(ram, &cause);
-
-	return resumed ? fail(error, -resumed, "%s", cause.message) : err;
 }
 
 static void describe(struct kernel_memory *kernel)
@@ -68,16 +41,33 @@ static void describe(struct kernel_memory *kernel)
 	kernel->machine = running->form.machine;
 }
 
-static void tell_damage(const struct memory_input *input, const struct ram *ram,
-			const string_array *damage, const struct log *log)
+static void tell_damage(const struct memory_input *input, const string_array *damage,
+			const struct log *log)
 {
-	if (ram->is_incomplete)
-		log_warning(log, "%s: " INCOMPLETE_DUMP, input->path);
 	for (size_t i = 0; i < MIN(damage->count, WARNING_LIMIT); i++)
 		log_warning(log, "%s: %s", input->path, damage->items[i]);
 	if (damage->count > WARNING_LIMIT)
 		log_warning(log, "%s: %zu more parts of modules are damaged", input->path,
 			    damage->count - WARNING_LIMIT);
+}
+
+/* The log, the CPUs and the kernel's own symbols do not rest on the list of modules. */
+static int read_modules(struct ram *ram, const struct memory_input *input, const struct log *log,
+			struct kernel_memory *kernel, struct error *error)
+{
+	int err = kernel_tables_read(ram, input, log, kernel, error);
+
+	err = err ?: ram_read_settled(ram, try_walk, kernel, error);
+	if (err && err != -ENODATA && err != -ELOOP && err != -EBADMSG && err != -EFBIG)
+		return err;
+	if (ram->is_incomplete)
+		log_warning(log, "%s: " INCOMPLETE_DUMP, input->path);
+	if (err)
+		log_warning(log, "%s: its modules are unknown: %s", input->path, error->message);
+	kernel->has_module_list = !err;
+	kernel->module_name_offset = kernel->tables->list.fields.name.offset;
+	tell_damage(input, &kernel->modules.damage, log);
+	return 0;
 }
 
 int kernel_memory_read(const struct memory_input *input, const struct log *log,
@@ -91,7 +81,6 @@ int kernel_memory_read(const struct memory_input *input, const struct log *log,
 	if (!kernel || !kernel->tables)
 		return -ENOMEM;
 
-	const struct module_list_place *list = &kernel->tables->list;
 	int err = open_ram(input, &ram, error);
 
 	if (err)
@@ -99,16 +88,12 @@ int kernel_memory_read(const struct memory_input *input, const struct log *log,
 	err = running_kernel_find(ram, &kernel->tables->running, error);
 	if (!err)
 		describe(kernel);
-	err = err ?: kernel_tables_read(ram, input, log, kernel, error);
-	if (!err && input->is_live)
-		err = walk_live(ram, list, &kernel->modules, error);
-	else if (!err)
-		err = module_walk(ram, list, true, &kernel->modules, error);
+	err = err ?: read_modules(ram, input, log, kernel, error);
 	if (err)
-		return name_input(input, ram, err, error);
-
-	kernel->module_name_offset = list->fields.name.offset;
-	tell_damage(input, ram, &kernel->modules.damage, log);
+		return ram_name_failure(ram, input->path, err, error);
+	kernel->path = input->path;
+	if (!input->is_live)
+		kernel->tables->dump = TAKE(ram);
 	*ret = TAKE(kernel);
 	return 0;
 }
@@ -118,6 +103,7 @@ void kernel_memory_free(struct kernel_memory *kernel)
 	if (!kernel)
 		return;
 	if (kernel->tables) {
+		ram_free(kernel->tables->dump);
 		running_kernel_release(&kernel->tables->running);
 		free(kernel->tables->copy);
 	}
@@ -179,11 +165,12 @@ int kernel_memory_changed(const struct kernel_memory *kernel, const struct memor
 		return err;
 	err = running_kernel_find(ram, &running, error);
 	if (err)
-		return name_input(input, ram, err, error);
+		return ram_name_failure(ram, input->path, err, error);
 
 	/* If the walk fails, reading the guest anew will tell why. */
 	*changed = !streq(running.vmcoreinfo, known->running.vmcoreinfo) ||
-		   module_walk(ram, &known->list, false, &modules, error) ||
-		   !module_walks_agree(&modules, &kernel->modules);
+		   (kernel->has_module_list &&
+		    (module_walk(ram, &known->list, false, &modules, error) ||
+		     !module_walks_agree(&modules, &kernel->modules)));
 	return 0;
 }

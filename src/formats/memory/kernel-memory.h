@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /*
- * What a kernel's memory tells about it, from a dump or from a live guest of QEMU. It is read in
- * one go, and neither the file nor the socket is held afterwards.
+ * What a kernel's memory tells about it, from a dump or from a live guest of QEMU. A dump stays
+ * open. The socket of a guest is held only during each call.
  */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/cleanup.h"
+#include "formats/memory/cpu-state.h"
 #include "formats/memory/memory-modules.h"
 
 struct kernel_memory;
@@ -23,12 +25,14 @@ struct memory_input {
 };
 
 struct kernel_memory {
+	const char *path; /* borrowed from the input */
 	char release[65];
 	uint16_t machine; /* EM_* */
 	struct build_id build_id;
 	uint64_t stext; /* the address of _stext, which gives the KASLR offset */
 	uint64_t text; /* that of _text, or 0 if kallsyms lacks it */
 	uint32_t module_name_offset; /* in struct module */
+	bool has_module_list; /* else @modules is empty, and a warning has said why */
 	struct memory_modules modules;
 	struct kernel_tables *tables; /* private */
 };
@@ -43,6 +47,13 @@ DEFINE_AUTO(struct kernel_memory *, kernel_memory_free)
 /* Fills a zeroed table as /proc/kallsyms would, but for generated code such as BPF programs. */
 int kernel_memory_symbols(const struct kernel_memory *kernel, const struct memory_input *input,
 			  struct kallsyms *table, struct error *error);
+
+/* Fills an empty buffer with the log as dmesg prints it. Release that even after a failure. */
+int kernel_memory_log(const struct kernel_memory *kernel, const struct log *warnings,
+		      struct buffer *text, struct error *error);
+
+/* Fills an empty array. */
+int kernel_memory_cpus(const struct kernel_memory *kernel, cpu_states *cpus, struct error *error);
 
 /* Looks at a live guest again: has it rebooted, or have its modules changed? */
 int kernel_memory_changed(const struct kernel_memory *kernel, const struct memory_input *input,

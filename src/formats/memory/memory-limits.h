@@ -21,6 +21,9 @@
 /* All that one walk of the module list may read. */
 #define LIMIT_MODULE_WALK ((size_t)256 << 20)
 
+#define LIMIT_LOG_RECORDS ((size_t)1 << 22)
+#define LIMIT_LOG_SIZE ((size_t)256 << 20)
+
 #define LIMIT_QMP_REPLY ((size_t)4 << 20)
 #define LIMIT_QMP_GREETING_SECONDS 5
 #define LIMIT_QMP_REPLY_SECONDS 30

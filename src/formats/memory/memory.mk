@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 libinternal_la_SOURCES += \
+	src/formats/memory/cpu-state.h \
 	src/formats/memory/dump-kind.c \
 	src/formats/memory/dump-kind.h \
 	src/formats/memory/kernel-memory.h \
@@ -13,6 +14,8 @@ libinternal_la_SOURCES += \
 
 if HAVE_MEMORY
 libinternal_la_SOURCES += \
+	src/formats/memory/cpu-numbers.c \
+	src/formats/memory/cpu-numbers.h \
 	src/formats/memory/dump-compressed.c \
 	src/formats/memory/dump-elf.c \
 	src/formats/memory/dump-formats.h \
@@ -26,9 +29,12 @@ libinternal_la_SOURCES += \
 	src/formats/memory/kernel-file.c \
 	src/formats/memory/kernel-file.h \
 	src/formats/memory/kernel-memory.c \
+	src/formats/memory/kernel-state.c \
 	src/formats/memory/kernel-symbols.c \
 	src/formats/memory/kernel-tables.c \
 	src/formats/memory/kernel-tables.h \
+	src/formats/memory/log-ring.c \
+	src/formats/memory/log-ring.h \
 	src/formats/memory/module-fields-btf.c \
 	src/formats/memory/module-fields-dwarf.c \
 	src/formats/memory/module-fields.c \

@@ -52,7 +52,9 @@ static void parse_register(const char *word, struct cpu_state *cpu)
 {
 	uint64_t value;
 
-	if (scan_literal(&word, "RIP=") || scan_literal(&word, "PC="))
+	/* R15 is the program counter of AArch32. On x86-64, RIP comes after it. */
+	if (scan_literal(&word, "RIP=") || scan_literal(&word, "EIP=") ||
+	    scan_literal(&word, "PC=") || scan_literal(&word, "R15="))
 		scan_hex(&word, &cpu->pc);
 	else if (scan_literal(&word, "CR3="))
 		scan_hex(&word, &cpu->cr3);
@@ -67,7 +69,9 @@ static void parse_register(const char *word, struct cpu_state *cpu)
 int monitor_parse_cpus(const char *text, cpu_states *cpus)
 {
 	while (*(text += strspn(text, " \r\n")) && cpus->count < LIMIT_CPUS) {
-		if (starts_with(text, "CPU#") && array_push(cpus, (struct cpu_state){}))
+		struct cpu_state next = { .number = (uint32_t)cpus->count };
+
+		if (starts_with(text, "CPU#") && array_push(cpus, next))
 			return -ENOMEM;
 		if (cpus->count)
 			parse_register(text, &cpus->items[cpus->count - 1]);

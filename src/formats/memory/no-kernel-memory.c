@@ -2,12 +2,12 @@
 /* Stands in for kernel-memory.c in a build without its libraries. */
 #include "formats/memory/kernel-memory.h"
 
-static int refuse(const struct memory_input *input, struct error *error)
+static int refuse(const char *path, struct error *error)
 {
 	return fail(error, ENOTSUP,
 		    "%s: this kmodmap cannot read a kernel's memory; build it with libkdumpfile, "
 		    "libbpf and json-c, and without --without-memory",
-		    input->path);
+		    path);
 }
 
 int kernel_memory_read(const struct memory_input *input, const struct log *log,
@@ -15,7 +15,7 @@ int kernel_memory_read(const struct memory_input *input, const struct log *log,
 {
 	(void)log;
 	*ret = NULL;
-	return refuse(input, error);
+	return refuse(input->path, error);
 }
 
 void kernel_memory_free(struct kernel_memory *kernel)
@@ -28,7 +28,21 @@ int kernel_memory_symbols(const struct kernel_memory *kernel, const struct memor
 {
 	(void)kernel;
 	(void)table;
-	return refuse(input, error);
+	return refuse(input->path, error);
+}
+
+int kernel_memory_log(const struct kernel_memory *kernel, const struct log *warnings,
+		      struct buffer *text, struct error *error)
+{
+	(void)warnings;
+	(void)text;
+	return refuse(kernel->path, error);
+}
+
+int kernel_memory_cpus(const struct kernel_memory *kernel, cpu_states *cpus, struct error *error)
+{
+	(void)cpus;
+	return refuse(kernel->path, error);
 }
 
 int kernel_memory_changed(const struct kernel_memory *kernel, const struct memory_input *input,
@@ -36,5 +50,5 @@ int kernel_memory_changed(const struct kernel_memory *kernel, const struct memor
 {
 	(void)kernel;
 	*changed = false;
-	return refuse(input, error);
+	return refuse(input->path, error);
 }

@@ -4,9 +4,17 @@
 #include "base/limits.h"
 #include "formats/memory/memory-limits.h"
 
+/* Nearly every token is shorter, and a copy of fixed size is much faster than a loop. */
+#define SHORT_TOKEN 16
+
+/* For a first block of names, which saves page faults. Real ones average about 25 bytes. */
+#define USUAL_NAME_SIZE 28
+
 struct token {
 	const char *text;
 	size_t length;
+	char start[SHORT_TOKEN];
+	bool is_word;
 };
 
 static bool read_tokens(const struct packed_symbols *packed, struct token *tokens)
@@ -19,8 +27,10 @@ static bool read_tokens(const struct packed_symbols *packed, struct token *token
 		cursor_take(&text, cursor_u16(&index));
 		tokens[i].text = (const char *)text.at;
 		tokens[i].length = text.at ? strnlen(tokens[i].text, text.left) : 0;
-		if (tokens[i].length == text.left)
+		if (!text.at || tokens[i].length == text.left)
 			return false;
+		memcpy(tokens[i].start, text.at, MIN(tokens[i].length, SHORT_TOKEN));
+		tokens[i].is_word = !tokens[i].length || is_one_word(tokens[i].text);
 	}
 	return !index.overrun;
 }
@@ -138,19 +148,21 @@ uint64_t packed_symbols_lookup(const struct packed_symbols *packed, const char *
 	return index < packed->count ? address_of(packed, index) : 0;
 }
 
-/* Writes the type and the name. Returns their length, or 0 if they are too long. */
+/* Writes the type and the name. Returns their length, or 0 if they are damaged. */
 static size_t expand(const struct token *tokens, const uint8_t *numbers, size_t count,
-		     char text[static SYMBOL_NAME_SIZE + 1])
+		     char text[static SYMBOL_NAME_SIZE + SHORT_TOKEN])
 {
 	size_t length = 0;
 
 	for (size_t i = 0; i < count; i++) {
 		const struct token *token = &tokens[numbers[i]];
 
-		if (token->length > SYMBOL_NAME_SIZE - length)
+		if (!token->is_word || token->length > SYMBOL_NAME_SIZE - length)
 			return 0;
-		for (size_t at = 0; at < token->length; at++)
-			text[length++] = token->text[at];
+		memcpy(text + length, token->start, SHORT_TOKEN);
+		if (token->length > SHORT_TOKEN)
+			memcpy(text + length, token->text, token->length);
+		length += token->length;
 	}
 	text[length] = '\0';
 	return length;
@@ -165,17 +177,22 @@ int packed_symbols_unpack(const struct packed_symbols *packed, const char *path,
 
 	if (!read_tokens(packed, tokens))
 		return fail(error, EBADMSG, "%s: the tokens of kallsyms are damaged", path);
-	if (!array_reserve(&table->symbols, table->symbols.count + packed->count))
+	if (!array_reserve(&table->symbols, table->symbols.count + packed->count) ||
+	    !arena_room(&table->strings, (size_t)packed->count * USUAL_NAME_SIZE))
 		return -ENOMEM;
 
 	for (uint32_t i = 0; i < packed->count; i++) {
-		char text[SYMBOL_NAME_SIZE + 1];
+		char *text = arena_room(&table->strings, SYMBOL_NAME_SIZE + SHORT_TOKEN);
+
+		if (!text)
+			return -ENOMEM;
+
 		size_t count;
 		const uint8_t *numbers = packed_next_name(&names, &count);
 		size_t length = numbers ? expand(tokens, numbers, count, text) : 0;
 		uint64_t address = address_of(packed, i);
 
-		if (!length || !is_one_word(text))
+		if (!length)
 			return fail(error, EBADMSG, "%s: name %u of kallsyms is damaged", path, i);
 		total += length;
 		if (total > LIMIT_KERNEL_NAMES)
@@ -184,14 +201,10 @@ int packed_symbols_unpack(const struct packed_symbols *packed, const char *path,
 				    LIMIT_KERNEL_NAMES >> 20);
 		if (!address || !text[1] || is_mapping_symbol(text + 1))
 			continue;
-
-		const char *name = arena_strndup(&table->strings, text + 1, length - 1);
-
-		if (!name)
-			return -ENOMEM;
+		arena_use(&table->strings, length + 1);
 		table->symbols.items[table->symbols.count] = (struct kallsym){
 			.address = address,
-			.name = name,
+			.name = text + 1,
 			.order = (uint32_t)table->symbols.count,
 			.type = text[0],
 		};

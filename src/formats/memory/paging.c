@@ -12,6 +12,12 @@ struct cached_page {
 	uint8_t bytes[SMALLEST_PAGE];
 };
 
+/* The next read is most often of the same page as one of the last few. */
+struct translation {
+	uint64_t page; /* 0, which no kernel address is, if the entry is unused */
+	uint64_t physical;
+};
+
 struct paging {
 	struct ram *ram;
 	struct paging_form form;
@@ -22,6 +28,7 @@ struct paging {
 	int read_result;
 	struct error *error;
 
+	struct translation translations[1 << CACHE_BITS];
 	struct cached_page cache[1 << CACHE_BITS];
 };
 
@@ -133,8 +140,8 @@ void paging_free(struct paging *paging)
 	free(paging);
 }
 
-int paging_translate(struct paging *paging, uint64_t address, uint64_t *physical,
-		     struct error *error)
+static int walk_tables(struct paging *paging, uint64_t address, uint64_t *physical,
+		       struct error *error)
 {
 	addrxlat_step_t step = { .ctx = paging->context, .meth = &paging->method };
 	addrxlat_status status = ADDRXLAT_ERR_NOTPRESENT;
@@ -150,6 +157,24 @@ int paging_translate(struct paging *paging, uint64_t address, uint64_t *physical
 	if (status == ADDRXLAT_ERR_NOMEM)
 		return -ENOMEM;
 	return paging->read_result ?: fail(error, EFAULT, "%#" PRIx64 " is not mapped", address);
+}
+
+int paging_translate(struct paging *paging, uint64_t address, uint64_t *physical,
+		     struct error *error)
+{
+	uint64_t offset = address % SMALLEST_PAGE;
+	uint64_t page = address - offset;
+	struct translation *known = &paging->translations[hash_number(page, CACHE_BITS)];
+
+	if (!page || known->page != page) {
+		int err = walk_tables(paging, address, physical, error);
+
+		if (err)
+			return err;
+		*known = (struct translation){ page, *physical - offset };
+	}
+	*physical = known->physical + offset;
+	return 0;
 }
 
 /* Reads as much as is contiguous in physical memory, as each read of a live guest is slow. */
@@ -231,10 +256,9 @@ int paging_read_string(struct paging *paging, uint64_t address, char *to, size_t
 int paging_read_number(struct paging *paging, uint64_t address, size_t size, uint64_t *value,
 		       struct error *error)
 {
-	uint8_t bytes[sizeof(uint64_t)] = {};
-	struct cursor cursor = cursor_over(bytes, sizeof(bytes), false);
-	int err = paging_read(paging, address, bytes, MIN(size, sizeof(bytes)), error);
+	uint64_t bytes = 0;
+	int err = paging_read(paging, address, &bytes, MIN(size, sizeof(bytes)), error);
 
-	*value = size == sizeof(uint64_t) ? cursor_u64(&cursor) : cursor_u32(&cursor);
+	*value = le64toh(bytes);
 	return err;
 }

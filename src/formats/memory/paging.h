@@ -40,6 +40,6 @@ int paging_read_sparse(struct paging *paging, uint64_t address, void *to, size_t
 int paging_read_string(struct paging *paging, uint64_t address, char *to, size_t size,
 		       struct error *error);
 
-/* A number of 4 or 8 bytes. */
+/* A number of up to 8 bytes. */
 int paging_read_number(struct paging *paging, uint64_t address, size_t size, uint64_t *value,
 		       struct error *error);

@@ -95,8 +95,8 @@ static int read_guest(struct ram *ram, uint64_t address, void *to, size_t size, 
 
 		if (guest->we_stopped_it && seconds() - guest->stopped_at > LIMIT_PAUSE_SECONDS)
 			return fail(error, ETIMEDOUT,
-				    "its modules keep changing, and a pause of %d seconds was too "
-				    "short to read them; stop the guest first",
+				    "it keeps changing, and a pause of %d seconds was too short to "
+				    "read it; stop the guest first",
 				    LIMIT_PAUSE_SECONDS);
 		length = MIN(size - done, RAM_PIECE_SIZE);
 		if (guest->file_in_qemu < 0) {

@@ -7,6 +7,7 @@
 #include "formats/memory/memory-limits.h"
 
 #define DMA32_END ((uint64_t)4 << 30)
+#define TRIES_WITHOUT_PAUSE 3
 
 void ram_free(struct ram *ram)
 {
@@ -40,6 +41,35 @@ int ram_read(struct ram *ram, uint64_t address, void *to, size_t size, struct er
 		return ram->ops->read(ram, address, to, size, error);
 	return fail(error, EFAULT, "physical address %#" PRIx64 " is not in %s", address,
 		    ram->ops->pause ? "the guest's RAM" : "the dump");
+}
+
+/* A pause is the last resort, as a gdb that is attached would take it for an interrupt. */
+int ram_read_settled(struct ram *ram, ram_attempt *attempt, void *data, struct error *error)
+{
+	int err = -EAGAIN;
+
+	if (!ram->ops->pause)
+		return attempt(ram, data, true, error);
+	for (int i = 0; err == -EAGAIN && i < TRIES_WITHOUT_PAUSE; i++)
+		err = attempt(ram, data, false, error);
+	if (err != -EAGAIN)
+		return err;
+
+	struct error cause;
+
+	err = ram->ops->pause(ram, error);
+	err = err ?: attempt(ram, data, true, error);
+
+	int resumed = ram->ops->resume(ram, &cause);
+
+	return resumed ? fail(error, -resumed, "%s", cause.message) : err;
+}
+
+int ram_name_failure(const struct ram *ram, const char *path, int err, struct error *error)
+{
+	return fail(error, -err, "%s: %s%s", path,
+		    ram->is_incomplete ? INCOMPLETE_DUMP ". In the part that is there, " : "",
+		    error_message(error, err));
 }
 
 int ram_read_cpus(struct ram *ram, cpu_states *cpus, struct error *error)

@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "base/cleanup.h"
 #include "base/error.h"
+#include "formats/memory/cpu-state.h"
 
 #define VMCOREINFO_START "OSRELEASE="
 #define RAM_PIECE_SIZE ((size_t)4 << 20)
@@ -20,14 +21,6 @@ struct ram_range {
 	uint64_t end;
 	uint64_t file_offset; /* in an ELF dump */
 };
-
-struct cpu_state {
-	uint64_t pc;
-	uint64_t cr3; /* x86; 0 if unknown */
-	bool in_user_mode;
-};
-
-typedef ARRAY(struct cpu_state) cpu_states;
 
 /* Is told of each page that starts like VMCOREINFO. A result other than 0 ends the search. */
 struct ram_visitor {
@@ -51,7 +44,7 @@ struct ram_ops {
 	int (*resume)(struct ram *ram, struct error *error);
 };
 
-/* Messages about a struct ram do not name its file. The caller adds that. */
+/* Messages about a struct ram do not name its file. ram_name_failure() adds that. */
 struct ram {
 	const struct ram_ops *ops;
 	ARRAY(struct ram_range) ranges; /* all that may be read; sorted, and never overlapping */
@@ -72,7 +65,17 @@ DEFINE_AUTO(struct ram *, ram_free)
 
 int ram_read(struct ram *ram, uint64_t address, void *to, size_t size, struct error *error);
 
-/* Fills an empty array. */
+/*
+ * Runs @attempt until it returns other than -EAGAIN, by which it says that a guest changed what it
+ * was reading. It may not say so if @is_still: for a dump, and for the last try, in a pause.
+ */
+typedef int ram_attempt(struct ram *ram, void *data, bool is_still, struct error *error);
+int ram_read_settled(struct ram *ram, ram_attempt *attempt, void *data, struct error *error);
+
+/* Puts @path before the description of @err, and returns that code. */
+int ram_name_failure(const struct ram *ram, const char *path, int err, struct error *error);
+
+/* Fills an empty array, and numbers the CPUs in their order. */
 int ram_read_cpus(struct ram *ram, cpu_states *cpus, struct error *error);
 
 /* Looks for VMCOREINFO. Returns what the visitor ended the search with, or 0, or an error. */

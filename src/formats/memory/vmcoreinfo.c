@@ -61,12 +61,19 @@ bool vmcoreinfo_build_id(const char *text, struct build_id *id)
 	return *at == '\n';
 }
 
+bool vmcoreinfo_decimal(const char *text, const char *key, uint64_t *value)
+{
+	const char *at = find_value(text, key);
+
+	return at && scan_decimal(&at, value) && *at == '\n';
+}
+
 uint64_t vmcoreinfo_page_size(const char *text)
 {
-	const char *at = find_value(text, "PAGESIZE");
 	uint64_t size;
 
-	if (!at || !scan_decimal(&at, &size) || size < SMALLEST_PAGE || size > LARGEST_PAGE)
+	if (!vmcoreinfo_decimal(text, "PAGESIZE", &size) || size < SMALLEST_PAGE ||
+	    size > LARGEST_PAGE)
 		return 0;
 	return powerof2(size) ? size : 0;
 }

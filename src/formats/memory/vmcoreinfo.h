@@ -10,6 +10,7 @@
 /* These return false, or 0, if the key is absent or its value is damaged. */
 bool vmcoreinfo_release(const char *text, char release[static RELEASE_SIZE]);
 bool vmcoreinfo_build_id(const char *text, struct build_id *id);
+bool vmcoreinfo_decimal(const char *text, const char *key, uint64_t *value);
 uint64_t vmcoreinfo_page_size(const char *text);
 
 /* The value of SYMBOL(@name). */
