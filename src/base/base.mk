@@ -31,6 +31,8 @@ libinternal_la_SOURCES += \
 	src/base/parallel.h \
 	src/base/partial-file.c \
 	src/base/partial-file.h \
+	src/base/radix-sort.c \
+	src/base/radix-sort.h \
 	src/base/space.c \
 	src/base/space.h \
 	src/base/stamp.c \

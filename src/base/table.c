@@ -31,11 +31,14 @@ static struct table_slot *slot_for(const struct table *table, const char *key)
 	}
 }
 
-static int grow(struct table *table)
+int table_reserve(struct table *table, size_t count)
 {
-	struct table grown = { .count = table->count };
+	struct table grown = { .count = table->count, .capacity = 16 };
 
-	grown.capacity = table->capacity ? table->capacity * 2 : 16;
+	if (count <= table->capacity / 2)
+		return 0;
+	while (count > grown.capacity / 2)
+		grown.capacity *= 2;
 	grown.slots = calloc(grown.capacity, sizeof(*grown.slots));
 	if (!grown.slots)
 		return -ENOMEM;
@@ -55,7 +58,7 @@ void *table_get(const struct table *table, const char *key)
 
 int table_put(struct table *table, const char *key, void *value)
 {
-	if (table->count >= table->capacity / 2 && grow(table))
+	if (table_reserve(table, table->count + 1))
 		return -ENOMEM;
 
 	struct table_slot *slot = slot_for(table, key);

@@ -13,6 +13,9 @@ struct table {
 /* NULL if the key is absent. */
 void *table_get(const struct table *table, const char *key);
 
+/* Makes room for @count entries in all, as growing hashes every key again. 0 or -ENOMEM. */
+int table_reserve(struct table *table, size_t count);
+
 /* Adds or replaces an entry. Returns 0 or -ENOMEM. */
 int table_put(struct table *table, const char *key, void *value);
 

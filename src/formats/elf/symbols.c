@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "formats/elf/symbols.h"
 
+#include "base/large.h"
 #include "base/limits.h"
+#include "base/radix-sort.h"
 #include "base/text.h"
 #include "formats/text/kallsyms.h"
 
@@ -113,6 +115,44 @@ static int compare_symbols(const void *left, const void *right)
 	return COMPARE(a->from_descriptor, b->from_descriptor) ?: COMPARE(a->index, b->index);
 }
 
+/* Offsets that do not fit are left to compare_symbols(), as are aliases. */
+static uint32_t offset_key(const struct symbol *symbol)
+{
+	return (uint32_t)MIN(symbol->offset, UINT32_MAX);
+}
+
+static int sort_symbols(struct symbol_table *table)
+{
+	const struct symbol *symbols = table->symbols.items;
+	size_t count = table->symbols.count;
+	AUTO(free) struct sort_key *keys = calloc(count + 1, sizeof(*keys));
+	AUTO(free) struct symbol *sorted = malloc_large((count + 1) * sizeof(*sorted));
+
+	if (!keys || !sorted)
+		return -ENOMEM;
+
+	for (uint32_t i = 0; i < count; i++)
+		keys[i] = (struct sort_key){ offset_key(&symbols[i]), i };
+	radix_sort(keys, (struct sort_key *)sorted, count);
+	for (size_t i = 0; i < count; i++)
+		keys[i].value = symbols[keys[i].index].section;
+	radix_sort(keys, (struct sort_key *)sorted, count);
+	for (size_t i = 0; i < count; i++)
+		memcpy(&sorted[i], &symbols[keys[i].index], sizeof(*sorted));
+
+	for (size_t first = 0, end = 1; first < count; first = end++) {
+		while (end < count && sorted[end].section == sorted[first].section &&
+		       offset_key(&sorted[end]) == offset_key(&sorted[first]))
+			end++;
+		if (end - first > 1)
+			qsort(&sorted[first], end - first, sizeof(*sorted), compare_symbols);
+	}
+	free(table->symbols.items);
+	table->symbols.items = TAKE(sorted);
+	table->symbols.capacity = count;
+	return 0;
+}
+
 /* The innermost of @symbol and those around it that reaches past @offset. */
 static const struct symbol *still_open(const struct symbol *symbol, uint64_t offset)
 {
@@ -157,9 +197,8 @@ int symbols_read(const struct object *object, struct symbol_table *table, struct
 	if (err)
 		return err;
 	table->section_starts = calloc((size_t)object->section_count + 1, sizeof(uint32_t));
-	if (!table->section_starts)
+	if (!table->section_starts || sort_symbols(table))
 		return -ENOMEM;
-	array_sort(&table->symbols, compare_symbols);
 
 	struct symbol *symbols = table->symbols.items;
 
@@ -214,6 +253,9 @@ const struct symbol *symbol_from(const struct symbol_table *table, uint32_t sect
 
 static int index_names(struct symbol_table *table)
 {
+	if (table_reserve(&table->by_name, table->symbols.count))
+		return -ENOMEM;
+
 	array_for_each(symbol, &table->symbols) {
 		/* Many symbols can share one huge name, and hashing it for each would take hours.
 		 */
@@ -221,10 +263,7 @@ static int index_names(struct symbol_table *table)
 		    strnlen(symbol->name, SYMBOL_NAME_SIZE) == SYMBOL_NAME_SIZE)
 			continue;
 		symbol->namesake = table_get(&table->by_name, symbol->name);
-		if (table_put(&table->by_name, symbol->name, symbol)) {
-			table_release(&table->by_name);
-			return -ENOMEM;
-		}
+		table_put(&table->by_name, symbol->name, symbol); /* it has room */
 	}
 	return 0;
 }

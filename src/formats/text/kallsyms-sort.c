@@ -4,66 +4,19 @@
  * would take longer than reading them, so they get a radix sort, and are then merged with the rest.
  */
 #include "base/large.h"
+#include "base/radix-sort.h"
 #include "formats/text/kallsyms.h"
 
-#define DIGIT_BITS 11
-#define DIGITS (1U << DIGIT_BITS)
-
-/* Half of a symbol's address, and where the symbol is. */
-struct key {
-	uint32_t value;
-	uint32_t index;
-};
-
-static bool keys_are_sorted(const struct key *keys, size_t count)
-{
-	for (size_t i = 1; i < count; i++)
-		if (keys[i - 1].value > keys[i].value)
-			return false;
-	return true;
-}
-
-static void sort_by_digit(const struct key *from, struct key *to, size_t count, unsigned int shift)
-{
-	uint32_t starts[DIGITS] = {};
-	uint32_t sum = 0;
-
-	for (size_t i = 0; i < count; i++)
-		starts[from[i].value >> shift & (DIGITS - 1)]++;
-	for (size_t digit = 0; digit < DIGITS; digit++) {
-		sum += starts[digit];
-		starts[digit] = sum - starts[digit];
-	}
-	for (size_t i = 0; i < count; i++)
-		to[starts[from[i].value >> shift & (DIGITS - 1)]++] = from[i];
-}
-
-/* Keeps the order of equal keys. */
-static void sort_keys(struct key *keys, struct key *spare, size_t count)
-{
-	struct key *from = keys;
-
-	for (unsigned int shift = 0; shift < 32 && !keys_are_sorted(from, count);
-	     shift += DIGIT_BITS) {
-		struct key *to = from == keys ? spare : keys;
-
-		sort_by_digit(from, to, count, shift);
-		from = to;
-	}
-	if (from != keys)
-		memcpy(keys, from, count * sizeof(*keys));
-}
-
 /* @sorted serves as spare room until it is filled. */
-static void copy_sorted(const struct kallsym *symbols, size_t count, struct key *keys,
+static void copy_sorted(const struct kallsym *symbols, size_t count, struct sort_key *keys,
 			struct kallsym *sorted)
 {
 	for (size_t i = 0; i < count; i++)
-		keys[i] = (struct key){ (uint32_t)symbols[i].address, (uint32_t)i };
-	sort_keys(keys, (struct key *)sorted, count);
+		keys[i] = (struct sort_key){ (uint32_t)symbols[i].address, (uint32_t)i };
+	radix_sort(keys, (struct sort_key *)sorted, count);
 	for (size_t i = 0; i < count; i++)
 		keys[i].value = (uint32_t)(symbols[keys[i].index].address >> 32);
-	sort_keys(keys, (struct key *)sorted, count);
+	radix_sort(keys, (struct sort_key *)sorted, count);
 	for (size_t i = 0; i < count; i++)
 		memcpy(&sorted[i], &symbols[keys[i].index], sizeof(*sorted));
 }
@@ -91,11 +44,11 @@ int kallsyms_sort(struct kallsyms *table)
 
 	size_t right = table->symbols.count - left;
 	AUTO(free)
-	struct kallsym *sorted = malloc_large(right * (sizeof(*sorted) + sizeof(struct key)));
+	struct kallsym *sorted = malloc_large(right * (sizeof(*sorted) + sizeof(struct sort_key)));
 
 	if (!sorted)
 		return -ENOMEM;
-	copy_sorted(symbols + left, right, (struct key *)(sorted + right), sorted);
+	copy_sorted(symbols + left, right, (struct sort_key *)(sorted + right), sorted);
 	merge(symbols, left, sorted, right);
 	return 0;
 }
