@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Memory that is filled at once, where taking it a page fault at a time would cost the most. */
+/* Large blocks of memory, for which the size of a page matters. */
 #pragma once
 
 #include <stddef.h>
 
-/* Like malloc(), but asks for huge pages if @size fills one. */
+/* Like malloc(), for a block that is filled at once. Huge pages save most of its page faults. */
 void *malloc_large(size_t size);
+
+/* Like calloc(), for a block that is written only here and there. It takes no huge pages. */
+void *calloc_sparse(size_t size);

@@ -42,6 +42,20 @@ static int changed(const struct partial_file *file, struct error *error)
 	return fail(error, ESTALE, "%s: the file changed while it was read", file->path);
 }
 
+int partial_file_read(const struct partial_file *file, uint8_t *to, uint64_t offset, size_t size,
+		      struct error *error)
+{
+	for (size_t done = 0; done < size;) {
+		ssize_t got = TEMP_FAILURE_RETRY(
+			pread(file->fd, to + done, size - done, (off_t)(offset + done)));
+
+		if (got <= 0)
+			return got ? fail_errno(error, file->path) : changed(file, error);
+		done += (size_t)got;
+	}
+	return 0;
+}
+
 int partial_file_fetch(struct partial_file *file, uint64_t offset, uint64_t size,
 		       struct error *error)
 {
@@ -53,16 +67,8 @@ int partial_file_fetch(struct partial_file *file, uint64_t offset, uint64_t size
 	if (file->fetched > LIMIT_FETCHED_SIZE)
 		return fail(error, EFBIG, "%s: more than the limit of %u GiB to read", file->path,
 			    (unsigned int)(LIMIT_FETCHED_SIZE >> 30));
-
-	while (offset < end) {
-		ssize_t got = TEMP_FAILURE_RETRY(pread(file->fd, file->bytes.data + offset,
-						       (size_t)(end - offset), (off_t)offset));
-
-		if (got <= 0)
-			return got ? fail_errno(error, file->path) : changed(file, error);
-		offset += (uint64_t)got;
-	}
-	return 0;
+	return partial_file_read(file, file->bytes.data + offset, offset, (size_t)(end - offset),
+				 error);
 }
 
 int partial_file_check(const struct partial_file *file, struct error *error)

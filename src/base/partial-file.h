@@ -25,6 +25,10 @@ void partial_file_release(struct partial_file *file);
 int partial_file_fetch(struct partial_file *file, uint64_t offset, uint64_t size,
 		       struct error *error);
 
+/* Reads a range into other memory than the copy. */
+int partial_file_read(const struct partial_file *file, uint8_t *to, uint64_t offset, size_t size,
+		      struct error *error);
+
 /* Fails if the file was written to since it was opened, as the copy may then mix two versions. */
 int partial_file_check(const struct partial_file *file, struct error *error);
 

@@ -211,7 +211,7 @@ int shared_file_find(struct debug_search *search, const struct object *debug, st
 		.search = search,
 		.consider = consider_debug_file,
 		.object = debug,
-		.parts = OBJECT_FOR_LINES,
+		.parts = OBJECT_WHOLE, /* libdw reads it unasked, so nothing can be deferred */
 		.for_shared_file = true,
 	};
 	struct origin origin;

@@ -11,6 +11,8 @@
 /* Its tables are read when an address first falls into it. */
 struct unit {
 	Dwarf_Die die;
+	Dwarf_Off offset; /* of @die */
+	bool is_listed; /* in .debug_aranges */
 	bool lines_read;
 	bool scopes_read;
 	struct line_table lines;
@@ -73,15 +75,16 @@ static int read_dwarf(dwarf_reader *reader, struct source_index *index, struct u
 		return -ENOMEM;
 	}
 	if (err && !index->damage_reported) {
-		log_warning(&index->log, "%s: damaged DWARF; some source locations will be missing",
-			    index->debug->path);
+		log_warning(&index->log, "%s: %s; some source locations will be missing",
+			    index->debug->path,
+			    err == -ESTALE ? "the file changed while it was read" :
+					     "damaged DWARF");
 		index->damage_reported = true;
 	}
 	return 0;
 }
 
-/* Each unit's own DIE says what code it covers: .debug_aranges is often absent or incomplete. */
-static int read_units(struct source_index *index, struct unit *unused __attribute__((unused)))
+static int list_units(struct source_index *index)
 {
 	Dwarf *dwarf = dwarf_image_handle(index->image);
 	Dwarf_CU *header = NULL;
@@ -90,36 +93,81 @@ static int read_units(struct source_index *index, struct unit *unused __attribut
 	int end;
 
 	while (!(end = dwarf_get_units(dwarf, header, &header, NULL, NULL, &unit.die, NULL))) {
-		uint32_t owner = (uint32_t)index->units.count;
 		/* libdw clears the DIE of a unit whose version or type it does not know. */
-		int err = unit.die.addr ? range_map_add(&index->unit_ranges, &unit.die, owner) :
-					  -EBADMSG;
-
-		if (err == -ENOMEM || array_push(&index->units, unit))
+		if (!unit.die.addr) {
+			damage = -EBADMSG;
+			continue;
+		}
+		unit.offset = dwarf_dieoffset(&unit.die);
+		if (array_push(&index->units, unit))
 			return -ENOMEM;
-		damage = damage ?: err;
 	}
-	if (range_map_build(&index->unit_ranges))
-		return -ENOMEM;
 	return end < 0 ? -EBADMSG : damage;
+}
+
+static int add_listed_ranges(struct source_index *index)
+{
+	Dwarf_Aranges *ranges;
+	size_t count;
+	int err = 0;
+
+	if (dwarf_getaranges(dwarf_image_handle(index->image), &ranges, &count))
+		return 0;
+
+	for (size_t i = 0; !err && i < count; i++) {
+		Dwarf_Addr start;
+		Dwarf_Word size;
+		Dwarf_Off offset;
+
+		dwarf_getarangeinfo(dwarf_onearange(ranges, i), &start, &size, &offset);
+
+		size_t after = array_upper_bound(&index->units, offset, offset);
+
+		if (!after || index->units.items[after - 1].offset != offset)
+			continue;
+		index->units.items[after - 1].is_listed = true;
+		err = range_map_add_range(&index->unit_ranges, start, add_saturating(start, size),
+					  (uint32_t)after - 1);
+	}
+	return err;
+}
+
+/* .debug_aranges is often absent or lacks units. Their own DIEs say what code those cover. */
+static int read_units(struct source_index *index, struct unit *unused __attribute__((unused)))
+{
+	int damage = list_units(index);
+	int err = damage == -ENOMEM ? damage : add_listed_ranges(index);
+
+	for (uint32_t i = 0; err != -ENOMEM && i < index->units.count; i++) {
+		struct unit *unit = &index->units.items[i];
+
+		damage = damage ?: err;
+		if (unit->is_listed)
+			continue;
+		err = dwarf_image_prepare_unit_die(index->image, &unit->die);
+		err = err ?: range_map_add(&index->unit_ranges, &unit->die, i);
+	}
+	if (err == -ENOMEM || range_map_build(&index->unit_ranges))
+		return -ENOMEM;
+	return damage ?: err;
 }
 
 static int read_lines(struct source_index *index, struct unit *unit)
 {
-	dwarf_image_prepare_lines(index->image, &unit->die);
+	int err = dwarf_image_prepare_lines(index->image, &unit->die);
 
-	int err = line_table_read(&unit->lines, &unit->die, &index->unit_ranges,
-				  (uint32_t)(unit - index->units.items), &index->file_names);
-
+	err = err   ?:
+		      line_table_read(&unit->lines, &unit->die, &index->unit_ranges,
+				      (uint32_t)(unit - index->units.items), &index->file_names);
 	if (err)
 		line_table_release(&unit->lines);
 	unit->lines_read = true;
 	return err;
 }
 
-static int read_scopes(struct source_index *index __attribute__((unused)), struct unit *unit)
+static int read_scopes(struct source_index *index, struct unit *unit)
 {
-	int err = scope_tree_read(&unit->scopes, &unit->die);
+	int err = scope_tree_read(&unit->scopes, index->image, &unit->die);
 
 	if (err)
 		scope_tree_release(&unit->scopes);

@@ -60,8 +60,14 @@ void file_store_free(struct file_store *store)
 static int read_file(const char *path, struct stored_file *file, struct error *error)
 {
 	struct error damage;
-	int err = object_open_parts(path, OBJECT_WITHOUT_DEBUG, &file->object, error);
+	int err = object_open_parts(path, OBJECT_FOR_LAYOUT, &file->object, error);
 
+	/* Without a build ID, a kernel image is known again by a checksum of its code. */
+	if (!err && file->object->type != ET_REL && !file->object->build_id.size &&
+	    !file->object->compression) {
+		object_free(TAKE(file->object));
+		err = object_open_parts(path, OBJECT_WITHOUT_DEBUG, &file->object, error);
+	}
 	if (err)
 		return err;
 	if (file->object->type == ET_REL)

@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 libinternal_la_SOURCES += \
+	src/formats/dwarf/deferred.c \
+	src/formats/dwarf/deferred.h \
 	src/formats/dwarf/dwarf-image.c \
 	src/formats/dwarf/dwarf-image.h \
 	src/formats/dwarf/line-program.c \

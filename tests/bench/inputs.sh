@@ -64,6 +64,12 @@ pick_addresses() {
 	cut -d' ' -f2 "$work/pairs" >"$work/$2.addresses"
 }
 
+# As many as an oops has, spread over the functions of $VMLINUX.
+pick_kernel_addresses() {
+	nm -n "$VMLINUX" | sed -n '/ _stext$/,/ _etext$/p' | awk '$2 == "T" { print "0x" $1 }' |
+		shuf -n 25 --random-source="$work/huge.data" >"$work/kernel.addresses"
+}
+
 # A real guest's dump if $VMCORE names one, or else a made-up kernel in the middle of 512 MiB.
 make_dump() {
 	local maker=$build/tests/memory/make-guest

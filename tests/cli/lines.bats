@@ -245,6 +245,23 @@ start_server() {
 	same "$output" 'work m.c 5'
 }
 
+# Each variant takes another way to the unit: by .debug_aranges, by a long DIE of its own, or, with
+# link-time optimization, to a second unit that has the names.
+@test "a kernel image that is read a unit at a time gives whole inlined calls" {
+	printf 'int filler_%d = 1;\n' {1..200} >>m.c
+	echo 'void first(void) {}' >first.c
+	for flags in -gdwarf-5 '-gdwarf-4 -fno-merge-debug-strings' -flto; do
+		# shellcheck disable=SC2086 # several flags
+		cc -O2 -g $flags -nostdlib -static -no-pie -o listed first.c m.c \
+			-Wl,-e,outer,-Ttext=0x81000000,--defsym,_text=0x81000000,--build-id
+		objcopy --remove-section .debug_aranges listed unlisted
+		for image in listed unlisted; do
+			resolve_to inlines --inlines --vmlinux $image mark+0x0
+			same "$output" 'inner at m.c:7 <- middle at m.c:8 <- outer at m.c:9'
+		done
+	done
+}
+
 @test "no debug data: the symbol remains" {
 	build -g0
 	has_only_symbols

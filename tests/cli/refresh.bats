@@ -104,3 +104,18 @@ teardown() {
 	answers 'f+0x1 [m]' "f -"
 	has "$(<messages)" "has changed"
 }
+
+@test "a kernel image that is cut short loses only the lines that were not yet read" {
+	mkdir root
+	for name in f g; do
+		seq -f "int $name%g(int n) { return n; }" 300 >$name.c
+		cc -g -fno-pic -c $name.c
+	done
+	ld -e f1 -Ttext=0x81000000 --defsym _text=0x81000000 --build-id f.o g.o -o vmlinux
+	start_resolve symbol,source_line --lines --vmlinux vmlinux
+	answers f7+0x1 "f7 7"
+	truncate -s 100 vmlinux
+	answers f9+0x1 "f9 9"
+	answers g7+0x1 "g7 -"
+	has "$(<messages)" "vmlinux: the file changed while it was read"
+}

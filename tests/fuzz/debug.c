@@ -25,6 +25,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	AUTO(source_index_free) struct source_index *index = NULL;
 	struct error error;
 
+	/* A linked file's DWARF is read from the file, a unit at a time. */
+	if (object && object->type != ET_REL) {
+		object_free(TAKE(object));
+		object_open_parts(fuzz_file(data, size).path, OBJECT_FOR_LINES, &object, &error);
+	}
 	if (!object || !object_has_dwarf(object) ||
 	    source_index_new(&search, object, object, &index, &error))
 		return 0;

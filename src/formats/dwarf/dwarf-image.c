@@ -4,25 +4,39 @@
 #include <dwarf.h>
 #include <gelf.h>
 
+#include "base/cursor.h"
 #include "base/large.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "formats/dwarf/deferred.h"
 #include "formats/dwarf/line-program.h"
 #include "formats/dwarf/relocate.h"
 #include "formats/dwarf/unpack.h"
 
+/* The first two are most of the DWARF. If deferred, they are read a unit at a time. */
+enum {
+	PART_INFO,
+	PART_LINE
+};
+
 static const char *const part_names[] = {
-	".debug_info", ".debug_abbrev",	     ".debug_line",
-	".debug_addr", ".debug_ranges",	     ".debug_rnglists",
-	".debug_str",  ".debug_str_offsets", ".debug_line_str",
+	".debug_info",	   ".debug_line", ".debug_abbrev",	".debug_addr",	   ".debug_ranges",
+	".debug_rnglists", ".debug_str",  ".debug_str_offsets", ".debug_line_str", ".debug_aranges",
 };
 
 #define PART_COUNT ARRAY_SIZE(part_names)
+
+/* Enough for the header of a unit, and as a rule for its own DIE. */
+#define UNIT_START_SIZE 128
+
+/* Of the field that a line program begins with, in 64-bit DWARF. */
+#define LONGEST_LENGTH 12
 
 struct part {
 	const struct object_section *section; /* NULL if the file has none */
 	struct bytes unpacked; /* if it was compressed, until it is in the image */
 	struct bytes contents; /* inside the image */
+	struct deferred_copy deferred;
 };
 
 /* How the image begins. libdw minds the byte order, but not the class. */
@@ -46,8 +60,12 @@ static bool is_part(const struct object_section *section, const char *name)
 {
 	size_t prefix = starts_with(section->name, ".z") ? 2 : 1;
 
-	return section->data && section->size && !(section->flags & SHF_GROUP) &&
-	       section->name[0] == '.' && streq(section->name + prefix, name + 1);
+	/* It only saves reading the units. */
+	if (streq(name, ".debug_aranges") && !section->deferred)
+		return false;
+	return (section->data || section->deferred) && section->size &&
+	       !(section->flags & SHF_GROUP) && section->name[0] == '.' &&
+	       streq(section->name + prefix, name + 1);
 }
 
 bool object_has_dwarf(const struct object *object)
@@ -124,6 +142,11 @@ static uint64_t size_of(const struct part *part)
 	return section_is_compressed(part->section) ? part->unpacked.size : part->section->size;
 }
 
+static bool is_deferred(const struct part *part)
+{
+	return part->section && part->section->deferred;
+}
+
 static int gather_parts(struct dwarf_image *image, struct object *debug, struct error *error)
 {
 	uint64_t size = sizeof(*image->head);
@@ -132,9 +155,13 @@ static int gather_parts(struct dwarf_image *image, struct object *debug, struct 
 		size += round_up(size_of(&image->parts[kind]), sizeof(uint64_t));
 	if (size > SIZE_MAX / 2)
 		return fail(error, EFBIG, "%s: too much debug data for this machine", debug->path);
+	if (debug->file && size > LIMIT_FETCHED_SIZE)
+		return fail(error, EFBIG, "%s: more than the limit of %u GiB to read", debug->path,
+			    (unsigned int)(LIMIT_FETCHED_SIZE >> 30));
 
 	image->size = (size_t)size;
-	image->head = malloc_large(image->size);
+	image->head = is_deferred(&image->parts[PART_INFO]) ? calloc_sparse(image->size) :
+							      malloc_large(image->size);
 	if (!image->head)
 		return -ENOMEM;
 	memset(image->head, 0, sizeof(*image->head));
@@ -145,7 +172,7 @@ static int gather_parts(struct dwarf_image *image, struct object *debug, struct 
 		part->contents = (struct bytes){ .data = at, .size = (size_t)size_of(part) };
 		if (part->unpacked.data)
 			memcpy(at, part->unpacked.data, part->contents.size);
-		else if (part->section)
+		else if (part->section && !part->section->deferred)
 			bytes_move_out(&debug->image, at, (size_t)part->section->file_offset,
 				       part->contents.size);
 		bytes_release(&part->unpacked);
@@ -156,6 +183,41 @@ static int gather_parts(struct dwarf_image *image, struct object *debug, struct 
 		at += padded;
 	}
 	return 0;
+}
+
+static int fetch(struct part *part, uint64_t offset, uint64_t size, struct error *error)
+{
+	return deferred_copy_fetch(&part->deferred, &part->contents, offset, size, error);
+}
+
+static int start_deferred_parts(struct dwarf_image *image, const struct object *debug,
+				struct error *error)
+{
+	int err = 0;
+
+	for (size_t kind = 0; !err && kind < PART_COUNT; kind++) {
+		struct part *part = &image->parts[kind];
+
+		if (is_deferred(part))
+			err = deferred_copy_init(&part->deferred, debug, part->section);
+		if (!err && kind > PART_LINE)
+			err = fetch(part, 0, UINT64_MAX, error);
+	}
+	return err;
+}
+
+/* libdw finds a unit by walking the headers of all before it. */
+static int fetch_unit_starts(struct dwarf_image *image, struct error *error)
+{
+	struct part *info = &image->parts[PART_INFO];
+	Dwarf_Off at = 0;
+	int err;
+
+	do
+		err = fetch(info, at, UNIT_START_SIZE, error);
+	while (!err && is_deferred(info) &&
+	       !dwarf_nextcu(image->dwarf, at, &at, NULL, NULL, NULL, NULL));
+	return err;
 }
 
 static int check_strings(const struct dwarf_image *image, const struct object *debug,
@@ -229,6 +291,7 @@ int dwarf_image_new(struct object *debug, const uint64_t *addresses, struct dwar
 
 	err = err ?: unpack_parts(image, debug, error);
 	err = err ?: gather_parts(image, debug, error);
+	err = err ?: start_deferred_parts(image, debug, error);
 	err = err ?: relocate_parts(image, debug, addresses, error);
 	err = err ?: check_strings(image, debug, error);
 	if (err)
@@ -246,8 +309,11 @@ int dwarf_image_new(struct object *debug, const uint64_t *addresses, struct dwar
 	if (!image->dwarf)
 		return fail(error, EBADMSG, "%s: unreadable DWARF: %s", debug->path,
 			    dwarf_errmsg(-1));
-	*ret = TAKE(image);
-	return 0;
+
+	err = fetch_unit_starts(image, error);
+	if (!err)
+		*ret = TAKE(image);
+	return err;
 }
 
 void dwarf_image_free(struct dwarf_image *image)
@@ -256,8 +322,10 @@ void dwarf_image_free(struct dwarf_image *image)
 		return;
 	dwarf_end(image->dwarf);
 	elf_end(image->elf);
-	for (size_t kind = 0; kind < PART_COUNT; kind++)
+	for (size_t kind = 0; kind < PART_COUNT; kind++) {
 		bytes_release(&image->parts[kind].unpacked);
+		free(image->parts[kind].deferred.has_piece);
+	}
 	free(image->head);
 	free(image);
 }
@@ -267,15 +335,57 @@ Dwarf *dwarf_image_handle(const struct dwarf_image *image)
 	return image->dwarf;
 }
 
-void dwarf_image_prepare_lines(struct dwarf_image *image, Dwarf_Die *unit)
+/* Where the unit of @die begins. */
+static Dwarf_Off unit_offset(Dwarf_Die *die)
+{
+	return dwarf_dieoffset(die) - dwarf_cuoffset(die);
+}
+
+int dwarf_image_prepare_unit(struct dwarf_image *image, Dwarf_Die *die)
+{
+	struct part *info = &image->parts[PART_INFO];
+	struct error ignored;
+	Dwarf_Off end;
+
+	if (!is_deferred(info) || dwarf_cu_getdwarf(die->cu) != image->dwarf)
+		return 0;
+	if (dwarf_nextcu(image->dwarf, unit_offset(die), &end, NULL, NULL, NULL, NULL))
+		return -EBADMSG;
+	return fetch(info, unit_offset(die), end - unit_offset(die), &ignored);
+}
+
+int dwarf_image_prepare_unit_die(struct dwarf_image *image, Dwarf_Die *unit)
+{
+	Dwarf_Die child;
+
+	/* The DIE ends where its first child begins. */
+	if (!dwarf_child(unit, &child) && dwarf_cuoffset(&child) < UNIT_START_SIZE)
+		return 0;
+	return dwarf_image_prepare_unit(image, unit);
+}
+
+int dwarf_image_prepare_lines(struct dwarf_image *image, Dwarf_Die *unit)
 {
 	bool big_endian = image->head->header.e_ident[EI_DATA] == ELFDATA2MSB;
+	struct part *lines = &image->parts[PART_LINE];
+	struct cursor header = cursor_over(lines->contents.data, lines->contents.size, big_endian);
 	Dwarf_Attribute attribute;
+	struct error ignored;
 	Dwarf_Word offset;
+	int err = dwarf_image_prepare_unit_die(image, unit);
 
-	if (dwarf_formudata(dwarf_attr(unit, DW_AT_stmt_list, &attribute), &offset))
-		return;
-	for (size_t kind = 0; kind < PART_COUNT; kind++)
-		if (streq(part_names[kind], ".debug_line"))
-			line_program_drop_details(&image->parts[kind].contents, offset, big_endian);
+	if (err || dwarf_formudata(dwarf_attr(unit, DW_AT_stmt_list, &attribute), &offset))
+		return err;
+
+	err = fetch(lines, offset, LONGEST_LENGTH, &ignored);
+	cursor_take(&header, offset);
+
+	uint64_t length = cursor_u32(&header);
+
+	if (length == UINT32_MAX)
+		length = cursor_u64(&header);
+	err = err ?: fetch(lines, offset, add_saturating(length, LONGEST_LENGTH), &ignored);
+	if (!err)
+		line_program_drop_details(&lines->contents, offset, big_endian);
+	return err;
 }

@@ -14,7 +14,10 @@ bool object_has_dwarf(const struct object *object);
 
 struct dwarf_image;
 
-/* Moves the DWARF out of @debug, which cannot give it again. @addresses: see place_sections(). */
+/*
+ * Moves the DWARF out of @debug, which cannot give it again, and must outlive the image.
+ * @addresses: see place_sections().
+ */
 int dwarf_image_new(struct object *debug, const uint64_t *addresses, struct dwarf_image **ret,
 		    struct error *error);
 void dwarf_image_free(struct dwarf_image *image);
@@ -22,5 +25,10 @@ DEFINE_AUTO(struct dwarf_image *, dwarf_image_free)
 
 Dwarf *dwarf_image_handle(const struct dwarf_image *image);
 
-/* Call this before libdw reads the line table of @unit: see line_program_drop_details(). */
-void dwarf_image_prepare_lines(struct dwarf_image *image, Dwarf_Die *unit);
+/*
+ * These must come before libdw reads a unit's own DIE, any other DIE of that unit, and its line
+ * table. They return 0, -ESTALE if the file has changed, or another code if it is unreadable.
+ */
+int dwarf_image_prepare_unit_die(struct dwarf_image *image, Dwarf_Die *unit);
+int dwarf_image_prepare_unit(struct dwarf_image *image, Dwarf_Die *die);
+int dwarf_image_prepare_lines(struct dwarf_image *image, Dwarf_Die *unit);

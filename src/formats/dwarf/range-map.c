@@ -6,19 +6,22 @@
 /* DIEs can share one list of ranges, so the size of a file is no bound on their number. */
 #define MAX_RANGES ((size_t)1 << 24)
 
+int range_map_add_range(struct range_map *map, uint64_t start, uint64_t end, uint32_t owner)
+{
+	if (map->added.count == MAX_RANGES)
+		return -EBADMSG;
+	return start < end ? array_push(&map->added, (struct owned_range){ start, end, owner }) : 0;
+}
+
 int range_map_add(struct range_map *map, Dwarf_Die *die, uint32_t owner)
 {
 	Dwarf_Addr base, start, end;
 	ptrdiff_t next = 0;
+	int err = 0;
 
-	while ((next = dwarf_ranges(die, next, &base, &start, &end)) > 0) {
-		if (map->added.count == MAX_RANGES)
-			return -EBADMSG;
-		if (start < end &&
-		    array_push(&map->added, (struct owned_range){ start, end, owner }))
-			return -ENOMEM;
-	}
-	return next < 0 ? -EBADMSG : 0;
+	while (!err && (next = dwarf_ranges(die, next, &base, &start, &end)) > 0)
+		err = range_map_add_range(map, start, end, owner);
+	return next < 0 ? -EBADMSG : err;
 }
 
 static int compare_pieces(const void *left, const void *right)

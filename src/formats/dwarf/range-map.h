@@ -28,7 +28,8 @@ struct range_map {
 	ARRAY(struct range_piece) pieces;
 };
 
-/* Gives the code of @die to @owner. Returns 0, -EBADMSG or -ENOMEM. */
+/* These give a range, or the code of @die, to @owner. They return 0, -EBADMSG or -ENOMEM. */
+int range_map_add_range(struct range_map *map, uint64_t start, uint64_t end, uint32_t owner);
 int range_map_add(struct range_map *map, Dwarf_Die *die, uint32_t owner);
 
 /* Makes what was added searchable. Returns 0 or -ENOMEM. */

@@ -13,8 +13,9 @@ struct position {
 };
 
 /* Not dwarf_diename(), which may open a split DWARF file wherever the unit says it is. */
-static const char *function_name(Dwarf_Die die)
+static const char *function_name(struct dwarf_image *image, Dwarf_Die die)
 {
+	const Dwarf_CU *unit = die.cu;
 	Dwarf_Attribute attribute;
 
 	for (int i = 0; i < MAX_REFERENCES; i++) {
@@ -24,6 +25,9 @@ static const char *function_name(Dwarf_Die die)
 		    !dwarf_attr(&die, DW_AT_specification, &attribute))
 			break;
 		if (!dwarf_formref_die(&attribute, &die))
+			break;
+		/* After link-time optimization the name is in another unit. */
+		if (die.cu != unit && dwarf_image_prepare_unit(image, &die))
 			break;
 	}
 	return NULL;
@@ -51,7 +55,7 @@ static int enter_scope(struct scope_tree *tree, Dwarf_Die *die, bool inlined, ui
 	if (!inlined && tree->ranges.added.count == ranges_before)
 		return 1;
 
-	struct scope scope = { .function = function_name(*die), .caller = NO_OWNER };
+	struct scope scope = { .function = function_name(tree->image, *die), .caller = NO_OWNER };
 
 	if (inlined) {
 		scope.caller = *current;
@@ -109,10 +113,12 @@ static int visit_children(struct scope_tree *tree, Dwarf_Die *parent, struct pos
 }
 
 /* A scope is added before those inside it, which therefore win its addresses. */
-int scope_tree_read(struct scope_tree *tree, Dwarf_Die *unit)
+int scope_tree_read(struct scope_tree *tree, struct dwarf_image *image, Dwarf_Die *unit)
 {
-	int err = visit_children(tree, unit, (struct position){ .scope = NO_OWNER });
+	int err = dwarf_image_prepare_unit(image, unit);
 
+	tree->image = image;
+	err = err ?: visit_children(tree, unit, (struct position){ .scope = NO_OWNER });
 	return err ?: range_map_build(&tree->ranges);
 }
 

@@ -2,6 +2,7 @@
 /* The functions of one compilation unit, and the calls that were inlined into them. */
 #pragma once
 
+#include "formats/dwarf/dwarf-image.h"
 #include "formats/dwarf/range-map.h"
 
 struct scope {
@@ -13,12 +14,13 @@ struct scope {
 
 /* A zeroed tree is empty. */
 struct scope_tree {
+	struct dwarf_image *image;
 	ARRAY(struct scope) scopes;
 	struct range_map ranges;
 };
 
-/* Returns 0, -EBADMSG or -ENOMEM. */
-int scope_tree_read(struct scope_tree *tree, Dwarf_Die *unit);
+/* Returns 0, -EBADMSG, -ESTALE or -ENOMEM. */
+int scope_tree_read(struct scope_tree *tree, struct dwarf_image *image, Dwarf_Die *unit);
 
 /* The innermost scope at an address, or NULL. */
 const struct scope *scope_tree_find(const struct scope_tree *tree, uint64_t address);

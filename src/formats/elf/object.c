@@ -79,14 +79,16 @@ static bool is_debug_data(const struct object_section *section)
 	       (starts_with(name, ".debug") || starts_with(name, ".zdebug") || streq(name, ".BTF"));
 }
 
+static bool is_symbol_table(const struct object_section *section)
+{
+	return section->type == SHT_SYMTAB || section->type == SHT_SYMTAB_SHNDX;
+}
+
 /* A vmlinux may keep relocations that its linker has applied, and they are half of its size. */
 static bool serves_lines(const struct object *object, const struct object_section *section)
 {
 	static const char *const unused[] = { "debug_loc", "debug_frame", "debug_mac", "BTF" };
 
-	if (section->type == SHT_SYMTAB || section->type == SHT_SYMTAB_SHNDX ||
-	    starts_with(section->name, ".gnu_debug"))
-		return true;
 	for (size_t i = 0; i < ARRAY_SIZE(unused); i++)
 		if (strstr(section->name, unused[i]))
 			return false;
@@ -97,11 +99,21 @@ static bool serves_lines(const struct object *object, const struct object_sectio
 static bool is_wanted(const struct object *object, const struct object_section *section,
 		      enum object_parts parts)
 {
-	if (parts == OBJECT_WITHOUT_DEBUG)
+	if (parts == OBJECT_WITHOUT_DEBUG || (parts == OBJECT_FOR_LAYOUT && object->type == ET_REL))
 		return !is_debug_data(section);
-	return section->type == SHT_NOTE || section->type == SHT_STRTAB ||
-	       streq(section->name, ".modinfo") || streq(section->name, THIS_MODULE) ||
-	       (parts == OBJECT_FOR_LINES && serves_lines(object, section));
+	if (section->type == SHT_NOTE || section->type == SHT_STRTAB ||
+	    streq(section->name, ".modinfo") || streq(section->name, THIS_MODULE))
+		return true;
+	if (is_symbol_table(section) || starts_with(section->name, ".gnu_debug"))
+		return parts != OBJECT_HEADERS;
+	return parts == OBJECT_FOR_LINES && serves_lines(object, section);
+}
+
+/* Plain DWARF that needs no relocation can be read a unit at a time. */
+static bool can_defer(const struct object *object, const struct object_section *section)
+{
+	return object->type != ET_REL && section->data && section->type == SHT_PROGBITS &&
+	       starts_with(section->name, ".debug_") && !(section->flags & SHF_COMPRESSED);
 }
 
 static int fetch(const struct supply *supply, const struct object_section *section,
@@ -152,6 +164,10 @@ static int read_section(struct object *object, uint32_t index, const struct supp
 		return 0;
 	if (supply->file && !is_wanted(object, section, supply->parts))
 		section->data = NULL;
+	if (supply->file && supply->parts == OBJECT_FOR_LINES && can_defer(object, section)) {
+		section->data = NULL;
+		section->deferred = true;
+	}
 	return fetch(supply, section, error);
 }
 
@@ -256,6 +272,17 @@ static void read_identity(struct object *object)
 		object->checksum = checksum_of(object);
 }
 
+static int keep_file_open(struct object *object, struct partial_file *file)
+{
+	object->file = malloc(sizeof(*file));
+	if (!object->file)
+		return -ENOMEM;
+	*object->file =
+		(struct partial_file){ .path = object->path, .fd = file->fd, .stamp = file->stamp };
+	file->fd = -1;
+	return 0;
+}
+
 static int parse(const char *path, struct bytes *contents, const struct supply *supply,
 		 struct object **ret, struct error *error)
 {
@@ -279,6 +306,8 @@ static int parse(const char *path, struct bytes *contents, const struct supply *
 	err = err ?: read_symbol_table(object, error);
 	if (!err && supply->file)
 		err = partial_file_check(supply->file, error);
+	if (!err && supply->file && supply->parts == OBJECT_FOR_LINES && object->type != ET_REL)
+		err = keep_file_open(object, supply->file);
 	if (err)
 		return err;
 
@@ -354,6 +383,9 @@ void object_free(struct object *object)
 		return;
 	elf_end(object->elf);
 	bytes_release(&object->image);
+	if (object->file)
+		partial_file_release(object->file);
+	free(object->file);
 	free(object->remains);
 	free(object->sections);
 	free(object->path);

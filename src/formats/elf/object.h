@@ -32,6 +32,7 @@ struct object_section {
 	uint32_t type;
 	uint32_t link;
 	uint32_t info;
+	bool deferred; /* it has no @data, and is to be read from the object's @file */
 };
 
 struct object_symbol {
@@ -58,6 +59,7 @@ struct object {
 	void *remains; /* what object_shrink() kept of it */
 	const char *compression; /* of the file; NULL for none */
 	struct Elf *elf; /* over @image */
+	struct partial_file *file; /* stays open for the deferred sections, or is NULL */
 
 	uint16_t type;
 	uint16_t machine;
@@ -81,7 +83,10 @@ struct object {
 enum object_parts {
 	OBJECT_HEADERS, /* and notes, .modinfo and the tables of names */
 	OBJECT_WITHOUT_DEBUG,
-	OBJECT_FOR_LINES, /* the headers, the symbols, and the DWARF of lines and inlined calls */
+	OBJECT_FOR_LAYOUT, /* the same for a module; of a linked file, the headers and symbols */
+	/* The headers, symbols and DWARF of lines and inlined calls. A linked file's is deferred.
+	 */
+	OBJECT_FOR_LINES,
 	OBJECT_WHOLE,
 };
 
