@@ -14,7 +14,7 @@ AC_SYS_LARGEFILE
 AM_PROG_AR
 LT_INIT([disable-static])
 
-PKG_CHECK_MODULES([DEPS], [libelf libdw libkmod >= 29 libzstd liblzma zlib])
+PKG_CHECK_MODULES([DEPS], [libelf libdw libkmod >= 29 libzstd liblz4 liblzma zlib])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_CHECK_LIB([iberty], [rust_demangle], [AC_SUBST([DEMANGLE_LIBS], [-liberty])],

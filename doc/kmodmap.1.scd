@@ -272,7 +272,8 @@ kernel may show its addresses only to root.
 
 *--vmlinux* _FILE_
 	The symbols of the kernel image, as ELF, System.map, or the packaged
-	vmlinuz of x86 or arm64. They are moved by the KASLR offset that the other
+	vmlinuz or unified kernel image of x86 or arm64.
+	They are moved by the KASLR offset that the other
 	inputs show. The root's own are used unasked once that is known.
 
 *--trait* _NAME_=_VALUE_

@@ -19,23 +19,48 @@ names_the_frame() {
 }
 
 @test "a bzImage of each version and compression" {
-	for kind in 5.10:gzip 6.12:xz 7.2:zstd; do
+	for kind in 5.10:gzip 6.12:lz4_legacy 6.12:xz 7.2:zstd; do
 		make_guest vmlinuz kernel "${kind%:*}"
 		as_bzimage "${kind#*:}" kernel >vmlinuz
 		names_the_frame --root empty --vmlinux vmlinuz
 	done
 	names_the_frame --root empty --vmlinux kernel
+	as_unified vmlinuz >unified.efi
+	names_the_frame --root empty --vmlinux unified.efi
 }
 
-@test "an arm64 Image: plain, gzip and EFI zboot" {
+@test "an arm64 Image: plain, compressed, in EFI zboot and in a unified kernel image" {
 	for version in 5.10 6.12; do
 		make_guest vmlinuz Image arm64 $version
 		gzip -c Image >Image.gz
 		as_zboot zstd Image >vmlinuz.efi
-		for file in Image Image.gz vmlinuz.efi; do
+		lz4_legacy <Image >Image.lz4
+		as_unified vmlinuz.efi >unified.efi
+		for file in Image Image.gz Image.lz4 vmlinuz.efi unified.efi; do
 			names_the_frame --root empty --vmlinux $file
 		done
 	done
+}
+
+@test "an LZ4 kernel of several blocks, and a bomb" {
+	make_guest vmlinuz Image arm64
+	{ head -c 256 Image && head -c 9M /dev/zero && tail -c +257 Image; } | lz4_legacy >long.lz4
+	names_the_frame --root empty --vmlinux long.lz4
+	head -c 40M /dev/zero | lz4_legacy >bomb
+	run -2 "$KMODMAP" resolve --root empty --vmlinux bomb _stext
+	[[ $output == *'bomb: unpacks to more than the limit of 16 MiB'* ]]
+}
+
+@test "an Image whose kallsyms has no base is linked where its pointers show" {
+	make_guest vmlinuz Image arm64 7.2
+	offset=$(($(address_of "$name" vfs_write) - $(address_of "$name" _text)))
+	run -0 --separate-stderr "$KMODMAP" resolve --root empty --vmlinux Image --format tsv \
+		-o address vfs_write
+	same "$output" "$(printf %#x $((0xffffc00080000000 + offset)))"
+
+	make_guest vmlinuz Image arm64 7.2 no-pointers
+	run -2 "$KMODMAP" resolve --root empty --vmlinux Image vfs_write
+	[[ $output == *'Image: this Image does not show the address that it was linked at'* ]]
 }
 
 @test "it is found in the root's boot/, but never taken to be unmoved" {
@@ -80,10 +105,16 @@ names_the_frame() {
 @test "a kernel that cannot be read says why" {
 	make_guest vmlinuz kernel
 	as_bzimage xz kernel | head -c 2000 >short
-	as_bzimage xz kernel | sed 's/7zXZ/lz4!/' >unknown
+	as_bzimage xz kernel | LC_ALL=C sed 's/\xfd7zXZ/BZh91/' >bzip2
 	head -c 1000 kernel >part
 	as_bzimage xz part >bare
-	for case in 'short: the kernel is cut off' 'unknown: the kernel is not compressed with gzip' \
+	{ printf 'ANDROID!' && cat kernel; } >boot.img
+	{ printf 'odd' && cat kernel; } >odd
+	lz4_legacy <kernel | head -c 1000 >short.lz4
+	for case in 'short: the kernel is cut off' 'bzip2: cannot read a kernel from bzip2 data' \
+		'boot.img: cannot read a kernel from an Android boot image' \
+		'odd: cannot read a kernel from data of an unknown kind' \
+		'short.lz4: damaged or truncated LZ4 data' \
 		'bare: this kernel has no kallsyms'; do
 		run -2 "$KMODMAP" resolve --root empty --vmlinux "${case%%:*}" 0xffffffff81000000
 		[[ $output == *"$case"* ]] || same "$output" "$case"

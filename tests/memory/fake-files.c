@@ -206,6 +206,14 @@ void fake_write_vmlinuz(const struct fake_machine *machine, struct buffer *out)
 
 	fake_pad(&image, 256);
 	fake_add_kallsyms(machine, text, &image, &ignored);
+
+	/* sys_call_table, in a kernel that is linked where Debian's with 16 KiB pages is. */
+	fake_pad(&image, 8);
+	if (!fake_has(machine, "no-pointers"))
+		fake_add_number(&image,
+				0xffffc00080000000 - text +
+					kallsyms_image_address(&machine->symbols, "__arm64_sys_exit"),
+				8);
 	if (!machine->is_arm64) {
 		add_elf_header(machine, ET_EXEC, 1, out);
 		add_segment(out, PT_LOAD, sizeof(Elf64_Ehdr) + sizeof(Elf64_Phdr), text,

@@ -41,6 +41,7 @@ static void read_symbols(struct fake_machine *machine, size_t btf_size)
 
 	must(fd >= 0 && !kallsyms_read(fd, path, &(struct log){}, table, &error));
 	machine->stext = kallsyms_image_address(table, "_stext");
+	add_symbol(machine, "__arm64_sys_exit", 'T', 0x300);
 	add_symbol(machine, "module_arch_freeing_init", 'W', 0x380);
 	for (unsigned int i = 0; i < FILLER_COUNT; i++)
 		add_symbol(machine, arena_printf(&table->strings, "filler_%u", i), 'r',

@@ -5,7 +5,7 @@
  * Writes the memory of a made-up kernel that has the modules of a recorded root.
  *
  * FORM:     elf, kdump, flattened, vmlinuz, system-map, heap, log, or qmp to serve it on a socket
- * Kernel:   5.10 or 7.2 (else 6.12), no-btf, no-kallsyms-all
+ * Kernel:   5.10 or 7.2 (else 6.12), no-btf, no-kallsyms-all, no-pointers
  * Paging:   5-levels; or arm64, with 16k or 64k, and with 64k also 52-bits
  * Machine:  512m, above-4g, rebooted, in-user-mode, in-firmware, in-module, third-cpu
  * Log:      short-records, overlong-record, endless-log

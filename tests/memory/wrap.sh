@@ -6,6 +6,10 @@ le32() {
 	printf %b "$(printf '\\x%x' $(($1 & 255)) $(($1 >> 8 & 255)) $(($1 >> 16 & 255)) $(($1 >> 24)))"
 }
 
+lz4_legacy() {
+	lz4 -l -c
+}
+
 # One sector of setup code after the boot sector, and the payload 16 bytes after that.
 as_bzimage() {
 	local size
@@ -20,6 +24,20 @@ as_bzimage() {
 	"$1" -c <"$2"
 	le32 "$(wc -c <"$2")"
 	echo 'the decompressor'
+}
+
+# as_unified KERNEL: a PE file with 8 bytes of optional header, and the second section padded.
+as_unified() {
+	printf 'MZ%58s' ''
+	le32 64
+	printf 'PE\0\0..\2\0%12s\10\0%10s%-40s.linux\0\0' '' '' .text
+	le32 "$(wc -c <"$1")"
+	le32 4096
+	le32 $(($(wc -c <"$1") + 7))
+	le32 192
+	printf '%32s' ''
+	cat "$1"
+	printf 'padding'
 }
 
 as_zboot() {

@@ -3,7 +3,11 @@ libinternal_la_SOURCES += \
 	src/formats/memory/cpu-state.h \
 	src/formats/memory/dump-kind.c \
 	src/formats/memory/dump-kind.h \
+	src/formats/memory/kernel-container.c \
+	src/formats/memory/kernel-container.h \
 	src/formats/memory/kernel-memory.h \
+	src/formats/memory/lz4-legacy.c \
+	src/formats/memory/lz4-legacy.h \
 	src/formats/memory/memory-limits.h \
 	src/formats/memory/memory-modules.h \
 	src/formats/memory/packed-symbols-find.c \

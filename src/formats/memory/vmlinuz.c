@@ -5,47 +5,21 @@
 #include <stdio.h>
 
 #include "base/cleanup.h"
-#include "base/decompress.h"
-#include "base/limits.h"
 #include "base/partial-file.h"
 #include "base/text.h"
+#include "formats/memory/kernel-container.h"
 #include "formats/memory/packed-symbols.h"
-
-/* Documentation/arch/x86/boot.rst */
-#define BZIMAGE_SETUP_SECTS 0x1f1
-#define BZIMAGE_MAGIC 0x202
-#define BZIMAGE_PAYLOAD 0x248
-#define SECTOR_SIZE 512
-
-/* drivers/firmware/efi/libstub/zboot-header.S */
-#define ZBOOT_MAGIC 4
-#define ZBOOT_PAYLOAD 8
 
 /* Documentation/arch/arm64/booting.rst */
 #define ARM64_FLAGS 24
-#define ARM64_MAGIC 56
 #define ARM64_IMAGE_ALIGNMENT ((uint64_t)2 << 20)
 
-/* KIMAGE_VADDR with 48 or 52 bits of address, for an Image that does not show its own. */
-#define ARM64_USUAL_ADDRESS 0xffff800080000000
+/* KIMAGE_VADDR is a multiple of this, and no lower than the kernel's half of 52 bits of address. */
+#define ARM64_LINK_ALIGNMENT ((uint64_t)128 << 20)
+#define ARM64_LOWEST_ADDRESS 0xfff0000000000000
 
 /* A kernel has half a dozen. */
 #define SEGMENT_LIMIT 16
-
-static bool has_magic(const struct bytes *file, size_t position, const char *magic)
-{
-	size_t size = strlen(magic);
-
-	return file->size >= position + size && memcmp(file->data + position, magic, size) == 0;
-}
-
-static struct cursor cursor_at(const struct bytes *file, uint64_t position)
-{
-	struct cursor cursor = cursor_over(file->data, file->size, false);
-
-	cursor_take(&cursor, position);
-	return cursor;
-}
 
 static int fail_no_kallsyms(const char *path, struct error *error)
 {
@@ -53,53 +27,6 @@ static int fail_no_kallsyms(const char *path, struct error *error)
 		error, ENODATA,
 		"%s: this kernel has no kallsyms tables; give its System.map or its debug vmlinux",
 		path);
-}
-
-/* Replaces a self-extracting kernel by the one inside it. */
-static int unpack_payload(const char *path, struct bytes *file, struct error *error)
-{
-	bool is_bzimage = has_magic(file, BZIMAGE_MAGIC, "HdrS");
-
-	if (!is_bzimage && !has_magic(file, ZBOOT_MAGIC, "zimg"))
-		return 0;
-
-	struct cursor header = cursor_at(file, is_bzimage ? BZIMAGE_PAYLOAD : ZBOOT_PAYLOAD);
-	uint64_t start = cursor_u32(&header);
-	size_t size = cursor_u32(&header);
-
-	if (is_bzimage)
-		start += ((uint64_t)file->data[BZIMAGE_SETUP_SECTS] + 1) * SECTOR_SIZE;
-	if (size <= sizeof(uint32_t) || cursor_at(file, start).left < size)
-		return fail(error, EBADMSG, "%s: the kernel is cut off", path);
-
-	/* decompress() releases its input, so it gets a copy. */
-	SCOPED(bytes_release) struct bytes payload = { .data = malloc(size), .size = size };
-
-	if (!payload.data)
-		return -ENOMEM;
-	memcpy(payload.data, file->data + start, size);
-
-	const char *compression = compression_of(&payload);
-
-	if (!compression)
-		return fail(
-			error, ENOTSUP,
-			"%s: the kernel is not compressed with gzip, xz or zstd; unpack it with "
-			"the kernel's scripts/extract-vmlinux",
-			path);
-
-	/* Kbuild appends the unpacked size, except to gzip data, which ends with it anyway. */
-	if (is_bzimage && !streq(compression, "gzip"))
-		payload.size -= sizeof(uint32_t);
-
-	int err = decompress(&payload, LIMIT_UNPACKED_SIZE, path, error);
-
-	if (err)
-		return err;
-	bytes_release(file);
-	*file = payload;
-	payload = (struct bytes){};
-	return 0;
 }
 
 DEFINE_AUTO(Elf *, elf_end)
@@ -153,6 +80,28 @@ static uint64_t relocated_base(const struct packed_symbols *packed)
 	return 0;
 }
 
+/*
+ * For tables that give only distances. sys_call_table points to this function, and the linker leaves
+ * that pointer in its place or in a relocation. Returns 0 unless all that look like it agree.
+ */
+static uint64_t linked_address(const struct packed_symbols *packed)
+{
+	uint64_t function = packed_symbols_lookup(packed, "__arm64_sys_exit");
+	uint64_t found = 0;
+
+	for (struct cursor words = packed_cursor(packed, 0); function && words.left;) {
+		uint64_t image = cursor_u64(&words) - (function - packed->address);
+
+		if (image % ARM64_LINK_ALIGNMENT || image < ARM64_LOWEST_ADDRESS ||
+		    image + packed->size < image)
+			continue;
+		if (found && found != image)
+			return 0;
+		found = image;
+	}
+	return found;
+}
+
 static void read_arm64_build_id(const struct packed_symbols *packed, struct build_id *id)
 {
 	uint64_t start = packed_symbols_lookup(packed, "__start_notes") - packed->address;
@@ -169,19 +118,24 @@ static int read_arm64(const char *path, const struct bytes *file, struct kallsym
 	struct packed_symbols packed = {
 		.data = file->data,
 		.size = file->size,
-		.address = ARM64_USUAL_ADDRESS,
+		.address = ARM64_LOWEST_ADDRESS, /* until it is known */
 		.big_endian = file->data[ARM64_FLAGS] & 1,
 		.is_64bit = true,
 	};
 
 	if (!packed_symbols_find(&packed, 0))
 		return fail_no_kallsyms(path, error);
-	if (packed.encoding != OFFSET_FROM_ENTRY) {
+	if (packed.encoding == OFFSET_FROM_ENTRY) {
+		packed.address = linked_address(&packed);
+	} else {
 		packed.base = packed.base ?: relocated_base(&packed);
 		packed.address = packed.base - packed.base % ARM64_IMAGE_ALIGNMENT;
-		if (!packed.address || !packed_symbols_check(&packed, 0))
-			return fail(error, EBADMSG, "%s: the base of kallsyms is damaged", path);
 	}
+	if (!packed.address || !packed_symbols_check(&packed, 0))
+		return fail(error, EBADMSG,
+			    "%s: this Image does not show the address that it was linked at; give "
+			    "its System.map or its debug vmlinux",
+			    path);
 	read_arm64_build_id(&packed, id);
 
 	/* A panic gives the address of _text, which starts the Image but may be unlisted. */
@@ -217,17 +171,13 @@ static void read_release(const struct bytes *file, char release[static RELEASE_S
 int vmlinuz_parse(const char *path, struct bytes *contents, struct kallsyms *table,
 		  struct kernel_build *build, struct error *error)
 {
-	int err = decompress(contents, LIMIT_UNPACKED_SIZE, path, error);
+	int kind = kernel_unwrap(path, contents, error);
 
-	err = err ?: unpack_payload(path, contents, error);
-	if (err)
-		return err;
-	if (has_magic(contents, 0, ELFMAG))
-		err = read_elf(path, contents, table, &build->id, error);
-	else if (has_magic(contents, ARM64_MAGIC, "ARM\x64"))
-		err = read_arm64(path, contents, table, &build->id, error);
-	else
-		err = fail(error, ENOEXEC, "%s: not a kernel image", path);
+	if (kind < 0)
+		return kind;
+
+	int err = (kind == BARE_ELF ? read_elf : read_arm64)(path, contents, table, &build->id, error);
+
 	if (err)
 		kallsyms_release(table);
 	else

@@ -15,9 +15,8 @@ struct kernel_build {
 
 /*
  * Fills a zeroed table with the symbols at the addresses that they were linked at, and a zeroed
- * @build. Reads an x86 bzImage, an arm64 Image (plain, compressed or in an EFI zboot file) and a
- * stripped ELF kernel. Returns -ENOEXEC if the file is none of these.
- */
+ * @build. Reads a stripped ELF kernel and an arm64 Image, also inside a bzImage, an EFI zboot
+ * file or a unified kernel image. Returns -ENOEXEC if the file may be text instead. */
 int vmlinuz_read(const char *path, struct kallsyms *table, struct kernel_build *build,
 		 struct error *error);
 
