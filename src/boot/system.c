@@ -90,6 +90,7 @@ static int describe_debug_search(struct boot *boot)
 		.root = settings->root,
 		.release = boot->tree,
 		.debuginfod = settings->debuginfod,
+		.debuginfod_failed = &boot->inputs->debuginfod_failed,
 		.log = boot->log,
 	};
 	array_for_each(directory, &settings->debug_dirs)

@@ -11,7 +11,8 @@ struct debug_search {
 	const char *root;
 	const char *release; /* may be NULL */
 	string_array directories; /* from --debug-dir and --module-dir; the search owns the array */
-	bool debuginfod; /* the user allowed the network, and it has not proved unusable */
+	bool debuginfod; /* the user allowed the network */
+	bool *debuginfod_failed; /* it timed out or is unusable; shared by a context's searches */
 	const struct log *log;
 
 	/* Zeroed at first: the trees that were walked, so that each is walked once. */

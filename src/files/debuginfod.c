@@ -46,17 +46,25 @@ static void *load_client(const struct log *log)
 	return library;
 }
 
+static const char *describe_failure(int err)
+{
+	if (err == -ETIME)
+		return "a server timed out, so no more files are asked for";
+	return err == -ENOENT ? "no server has it" : strerror(-err);
+}
+
 void try_debuginfod(struct debug_query *query)
 {
 	const struct log *log = query->search->log;
 
-	if (debug_query_is_over(query) || !query->search->debuginfod || !query->build_id.size)
+	if (debug_query_is_over(query) || !query->search->debuginfod ||
+	    *query->search->debuginfod_failed || !query->build_id.size)
 		return;
 
 	void *library = load_client(log);
 
 	if (!library) {
-		query->search->debuginfod = false;
+		*query->search->debuginfod_failed = true;
 		return;
 	}
 
@@ -64,11 +72,13 @@ void try_debuginfod(struct debug_query *query)
 	AUTO(close) int fd = download(library, &query->build_id, &path);
 
 	dlclose(library);
+
+	/* Each further file would wait as long: 4.5 minutes by default. */
+	*query->search->debuginfod_failed = fd == -ETIME;
 	if (fd >= 0)
 		debug_query_try(query, path);
 	else
 		log_warning(log, "%s: debuginfod did not deliver build ID %s: %s",
 			    query->object ? query->object->path : query->name,
-			    build_id_text(&query->build_id).hex,
-			    fd == -ENOENT ? "no server has it" : strerror(-fd));
+			    build_id_text(&query->build_id).hex, describe_failure(fd));
 }

@@ -11,6 +11,7 @@ struct inputs {
 	struct log log; /* passes each warning on once */
 	struct pool warnings;
 	uint32_t traits_warned_of;
+	bool debuginfod_failed;
 	struct pool names; /* for what is handed out, and must last as long as the context */
 	struct file_store *store;
 	ARRAY(struct source *) sources; /* the most trusted first */

@@ -31,6 +31,7 @@ static int list_debug_file(struct source *source, const struct kernel_memory *ke
 		.root = settings->root,
 		.release = kernel->release,
 		.debuginfod = settings->debuginfod,
+		.debuginfod_failed = &source->inputs->debuginfod_failed,
 		.log = &source->inputs->log,
 	};
 

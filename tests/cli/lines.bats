@@ -29,7 +29,7 @@ setup() {
 
 teardown() {
 	if [[ ${server-} ]]; then
-		kill "$server"
+		kill -KILL "$server"
 		wait "$server" || true
 	fi
 }
@@ -455,6 +455,18 @@ start_server() {
 	BUILD_ID=22222222 build -g0
 	has_only_symbols --debuginfod
 	[[ $stderr == *'22222222: no server has it'* ]]
+}
+
+@test "after a server has timed out, no more is asked of it" {
+	build_two_without_dwarf
+	cp -r given served
+	start_server
+	kill -STOP "$server"
+	export DEBUGINFOD_TIMEOUT=1 DEBUGINFOD_RETRY_LIMIT=0
+	resolve --debuginfod --load n.ko@0x20000000 'work+0x0 [m]' 'work+0x0 [n]'
+	same "$output" $'work - -\nwork - -'
+	same "$(grep -o 'did not deliver.*' <<<"$stderr")" \
+		"did not deliver build ID $BUILD_ID: a server timed out, so no more files are asked for"
 }
 
 @test "--debuginfod without a server says so, once" {

@@ -212,7 +212,8 @@ void fake_write_vmlinuz(const struct fake_machine *machine, struct buffer *out)
 	if (!fake_has(machine, "no-pointers"))
 		fake_add_number(&image,
 				0xffffc00080000000 - text +
-					kallsyms_image_address(&machine->symbols, "__arm64_sys_exit"),
+					kallsyms_image_address(&machine->symbols,
+							       "__arm64_sys_exit"),
 				8);
 	if (!machine->is_arm64) {
 		add_elf_header(machine, ET_EXEC, 1, out);

@@ -156,10 +156,11 @@ static int unwrap_layer(const char *path, struct bytes *file, struct error *erro
 
 	if (!name)
 		return fail(error, ENOEXEC, "%s: not a kernel image", path);
-	return fail(error, ENOTSUP,
-		    "%s: cannot read a kernel from %s; unpack the kernel, or give its System.map or "
-		    "its debug vmlinux",
-		    path, name);
+	return fail(
+		error, ENOTSUP,
+		"%s: cannot read a kernel from %s; unpack the kernel, or give its System.map or "
+		"its debug vmlinux",
+		path, name);
 }
 
 int kernel_unwrap(const char *path, struct bytes *file, struct error *error)

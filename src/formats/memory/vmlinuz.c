@@ -81,8 +81,9 @@ static uint64_t relocated_base(const struct packed_symbols *packed)
 }
 
 /*
- * For tables that give only distances. sys_call_table points to this function, and the linker leaves
- * that pointer in its place or in a relocation. Returns 0 unless all that look like it agree.
+ * For tables that give only distances. sys_call_table points to this function, and the linker
+ * leaves that pointer in its place or in a relocation. Returns 0 unless all that look like it
+ * agree.
  */
 static uint64_t linked_address(const struct packed_symbols *packed)
 {
@@ -176,7 +177,8 @@ int vmlinuz_parse(const char *path, struct bytes *contents, struct kallsyms *tab
 	if (kind < 0)
 		return kind;
 
-	int err = (kind == BARE_ELF ? read_elf : read_arm64)(path, contents, table, &build->id, error);
+	int err = (kind == BARE_ELF ? read_elf : read_arm64)(path, contents, table, &build->id,
+							     error);
 
 	if (err)
 		kallsyms_release(table);
