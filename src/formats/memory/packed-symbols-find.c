@@ -128,7 +128,10 @@ static bool find_markers(struct search *search)
 {
 	size_t position = search->packed->token_table / 4 * 4;
 
-	while (position && search->steps_left-- > 0) {
+	/* Only seqs_of_names lies between, with 3 bytes for each symbol. */
+	size_t lowest = position - MIN(position, 4 * LIMIT_KERNEL_SYMBOLS);
+
+	while (position > lowest && search->steps_left-- > 0) {
 		position -= 4;
 
 		size_t count = count_markers(search, position);
