@@ -46,8 +46,9 @@ TESTS += \
 EXTRA_DIST += tests/cli tests/mix tests/chroot-check tests/guest modules-fixtures
 
 # These boot kernels under QEMU and need root, so they are no part of "make check".
-.PHONY: check-live check-gdb check-memory
-check-live check-gdb check-memory: check-%: kmodmap
+.PHONY: check-live check-gdb check-kdump check-memory
+check-memory: check-kdump
+check-live check-gdb check-kdump check-memory: check-%: kmodmap
 	$(srcdir)/tests/guest/$* $(abs_builddir)/kmodmap
 
 # Debian 13 for i386, which needs root and the network.
