@@ -9,6 +9,9 @@
 
 #define DESCRIPTOR_SIZE 24
 
+/* To place a kernel image takes a few names, and an index of all costs as much as many scans. */
+#define SCANS_BEFORE_INDEX 8
+
 bool is_entry_alias(const char *name)
 {
 	return streq(name, "init_module") || streq(name, "cleanup_module");
@@ -268,8 +271,27 @@ static int index_names(struct symbol_table *table)
 	return 0;
 }
 
+static const struct symbol *scan_for_name(struct symbol_table *table, const char *name)
+{
+	const struct symbol *last = NULL;
+
+	array_for_each(symbol, &table->symbols) {
+		if (symbol->name[0] != name[0] || symbol->descriptor || !streq(symbol->name, name))
+			continue;
+		symbol->namesake = last;
+		last = symbol;
+	}
+	return last;
+}
+
 int symbols_named(struct symbol_table *table, const char *name, const struct symbol **ret)
 {
+	if (table->scans < SCANS_BEFORE_INDEX && strlen(name) < SYMBOL_NAME_SIZE) {
+		table->scans++;
+		*ret = scan_for_name(table, name);
+		return 0;
+	}
+
 	int err = table->by_name.count ? 0 : index_names(table);
 
 	*ret = table_get(&table->by_name, name);

@@ -23,6 +23,7 @@ struct symbol_table {
 	ARRAY(struct symbol) symbols;
 	uint32_t *section_starts; /* section i has the symbols from [i] up to [i + 1] */
 	struct table by_name;
+	unsigned int scans; /* for a name, before @by_name is made */
 };
 
 /* Fills a zeroed table, which borrows from @object. */
