@@ -11,17 +11,17 @@ int kmodmap_export(struct kmodmap *map, enum kmodmap_export format, const char *
 	int err = context_open(map);
 
 	if (!err)
-		err = export_write(map->boot, format, modules, directory, out, &map->unfinished,
+		err = export_write(&map->session, format, modules, directory, out, &map->unfinished,
 				   &map->error);
 	return context_result(map, err);
 }
 
 int kmodmap_snapshot(struct kmodmap *map, const char *directory)
 {
-	int err = context_open(map);
+	int err = context_open_for_samples(map);
 
 	if (!err)
-		err = snapshot_save(map->boot, directory, &map->unfinished, &map->error);
+		err = snapshot_save(&map->session, directory, &map->unfinished, &map->error);
 	return context_result(map, err);
 }
 
@@ -33,18 +33,17 @@ int kmodmap_mend(struct kmodmap *map, const char *directory,
 
 	if (!path)
 		return fail(&map->error, EINVAL, "no recording was named");
+	arena_release(&map->list);
 	if (!is_pipe(path)) {
-		int err = context_open_for_list(map);
+		int err = context_open_for_samples(map);
 
 		if (!err)
-			err = mend_file(map->boot, &request, &map->error);
+			err = mend_file(&map->session, &request, &map->error);
 		return context_result(map, err);
 	}
-	if (map->boot)
+	if (map->session.boot)
 		return fail(&map->error, ESPIPE,
 			    "%s: a pipe must be mended before any other question", path);
-
-	arena_release(&map->list);
 	return context_result(map, mend_pipe(&map->settings, &request, &map->error));
 }
 

@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 
 #include "api/context.h"
-#include "boot/boot.h"
 #include "source/source-memory.h"
 
 /* Memory that another input contradicts is of no use, as that input would name its addresses. */
@@ -20,7 +19,7 @@ static int find_memory(struct kmodmap *map, const struct kernel_memory **kernel)
 
 	if (err)
 		return err;
-	array_for_each(source, &map->boot->sources) {
+	array_for_each(source, &map->session.boot->sources) {
 		*kernel = source_kernel_memory(*source);
 		if (*kernel)
 			return 0;
@@ -49,7 +48,7 @@ int kmodmap_open_log(struct kmodmap *map)
 	const struct kernel_memory *kernel = NULL;
 	int err = find_memory(map, &kernel);
 
-	err = err ?: kernel_memory_log(kernel, &map->inputs->log, &text, &map->error);
+	err = err ?: kernel_memory_log(kernel, &map->session.inputs->log, &text, &map->error);
 	return context_result(map, err ?: open_copy(&text, &map->error));
 }
 

@@ -32,10 +32,10 @@ void kmodmap_profile_free(struct kmodmap_profile *profile)
 int kmodmap_profile_add(struct kmodmap_profile *profile, const struct kmodmap_sample *sample)
 {
 	struct kmodmap *map = profile->map;
-	int err = context_open(map);
+	int err = context_open_for_samples(map);
 
 	if (!err)
-		err = profile_add(profile->counts, sample, map->boot, &map->error);
+		err = profile_add(profile->counts, sample, &map->session, &map->error);
 	return context_result(map, err);
 }
 

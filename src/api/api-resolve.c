@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* The public calls that ask about single addresses and samples. */
 #include "api/context.h"
-#include "boot/boot.h"
 #include "operations/annotate/line-query.h"
 
 int kmodmap_resolve_address(struct kmodmap *map, uint64_t address, unsigned int flags,
@@ -40,7 +39,7 @@ static int keep_name(struct pool *names, const char *previous, const char **name
 static int hold_sample(struct kmodmap *map, const struct kmodmap_sample *sample)
 {
 	struct held_sample *held = &map->sample;
-	struct pool *names = &map->inputs->names;
+	struct pool *names = &map->session.inputs->names;
 	struct kmodmap_sample copy = *sample;
 
 	if (!array_reserve(&held->frames, sample->frame_count) ||
@@ -59,10 +58,10 @@ int kmodmap_next_sample(struct kmodmap *map, const struct kmodmap_sample **sampl
 	if (!map->settings.perf.path)
 		return fail(&map->error, EINVAL, "no recording was named");
 
-	int result = context_open(map);
+	int result = context_open_for_samples(map);
 
 	if (!result)
-		result = boot_next_sample(map->boot, sample, &map->error);
+		result = session_next_sample(&map->session, sample, &map->error);
 	if (result > 0) {
 		result = hold_sample(map, *sample) ?: 1;
 		*sample = &map->sample.sample;
@@ -72,12 +71,12 @@ int kmodmap_next_sample(struct kmodmap *map, const struct kmodmap_sample **sampl
 
 uint64_t kmodmap_epoch(const struct kmodmap *map)
 {
-	return map->boot ? map->boot->epoch : 0;
+	return map->session.epoch;
 }
 
 double kmodmap_progress(const struct kmodmap *map)
 {
-	if (!map->boot || !map->boot->recording)
-		return -1;
-	return perf_progress(map->boot->recording->reader);
+	const struct inputs *inputs = map->session.inputs;
+
+	return inputs && inputs->recording ? recording_progress(inputs->recording) : -1;
 }

@@ -7,18 +7,20 @@
 int kmodmap_sections(struct kmodmap *map, const char *const *modules,
 		     const struct kmodmap_section *const **sections)
 {
-	int err = context_open_for_list(map);
+	int err = context_open(map);
 
+	arena_release(&map->list);
 	if (!err)
-		err = sections_list(map->boot, modules, &map->list, sections, &map->error);
+		err = sections_list(&map->session, modules, &map->list, sections, &map->error);
 	return context_result(map, err);
 }
 
 int kmodmap_verify(struct kmodmap *map, const struct kmodmap_verdict **verdict)
 {
-	int err = context_open_for_list(map);
+	int err = context_open(map);
 
+	arena_release(&map->list);
 	if (!err)
-		err = verify_layout(map->boot, &map->list, verdict, &map->error);
+		err = verify_layout(&map->session, &map->list, verdict, &map->error);
 	return context_result(map, err);
 }

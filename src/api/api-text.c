@@ -24,6 +24,8 @@ struct kmodmap_text {
 	struct text_input input;
 	void (*flush)(void *data);
 	void *flush_data;
+	struct spot unanswered;
+	struct buffer unchanged;
 	struct annotator *annotator; /* made for the first line that is annotated */
 };
 
@@ -90,6 +92,7 @@ void kmodmap_text_free(struct kmodmap_text *text)
 		return;
 	annotator_free(text->annotator);
 	line_reader_free(text->reader);
+	buffer_release(&text->unchanged);
 	free(text->name);
 	free(text);
 }
@@ -100,6 +103,22 @@ void kmodmap_text_set_flush(struct kmodmap_text *text, void (*flush)(void *data)
 	text->flush_data = data;
 }
 
+/*
+ * The caller may have refreshed the context while the reader waited. An input that is half written
+ * or gone costs only the lines that arrive meanwhile. Returns 1 if the inputs could be read.
+ */
+static int open_again(struct kmodmap_text *text)
+{
+	struct kmodmap *map = text->map;
+	int err = context_open(map);
+
+	if (!err || err == -ENOMEM)
+		return err ?: 1;
+	log_warning(&map->session.inputs->log, "%s", map->error.message);
+	text->unanswered = spot_without_answer(KMODMAP_STATUS_NO_BASE, map->error.message);
+	return 0;
+}
+
 int kmodmap_text_resolve(struct kmodmap_text *text, unsigned int flags, const char **query,
 			 const struct kmodmap_answer **answer)
 {
@@ -108,16 +127,17 @@ int kmodmap_text_resolve(struct kmodmap_text *text, unsigned int flags, const ch
 	int result;
 
 	while ((result = line_reader_next_entry(text->reader, &line, &map->error)) > 0) {
-		const struct spot *spot = NULL;
-		int err = context_open(map);
+		const struct spot *spot = &text->unanswered;
+		int err = open_again(text);
 
-		err = err ?: resolve_line(map->resolver, line.text, flags, &spot, &map->error);
+		if (err > 0)
+			err = resolve_line(map->resolver, line.text, flags, &spot, &map->error);
 		*query = line.text;
 		*answer = err ? NULL : &spot->answer;
 		if (err || spot->answer.status != KMODMAP_STATUS_INVALID)
 			return context_result(map, err ?: 1);
 		if (is_lsmod_heading(line.text))
-			log_warning(map->boot->log, "%s: " LSMOD_ADVICE, text->name);
+			log_warning(&map->session.inputs->log, "%s: " LSMOD_ADVICE, text->name);
 		if (!line_is_chatter(line.text))
 			return 1;
 	}
@@ -128,22 +148,28 @@ int kmodmap_text_annotate(struct kmodmap_text *text, unsigned int flags, const c
 			  size_t *length)
 {
 	struct kmodmap *map = text->map;
-	const struct buffer *annotated;
-	struct line original;
+	const struct buffer *annotated = &text->unchanged;
+	struct line original = {};
 	int result = 0;
 
 	if (!text->annotator)
-		result = annotator_new(map->boot, &text->input, &text->annotator);
+		result = annotator_new(&map->session, &text->input, &text->annotator);
 	if (!result)
 		result = line_reader_next(text->reader, &original, &map->error);
 	if (result <= 0)
 		return context_result(map, result);
 
-	/* The caller may have refreshed the context while the reader waited. */
-	result = context_open(map);
-	if (result)
+	result = open_again(text);
+	if (result < 0)
 		return context_result(map, result);
-	result = annotate_line(text->annotator, &original, flags, &annotated, &map->error);
+	if (result) {
+		result = annotate_line(text->annotator, &original, flags, &annotated, &map->error);
+	} else {
+		buffer_clear(&text->unchanged);
+		buffer_add(&text->unchanged, original.text, original.length);
+		buffer_add_string(&text->unchanged, original.ending);
+		result = text->unchanged.failed ? -ENOMEM : 0;
+	}
 	*line = annotated->data;
 	*length = annotated->length;
 	return context_result(map, result ?: 1);

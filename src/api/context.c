@@ -15,8 +15,8 @@ void kmodmap_free(struct kmodmap *map)
 	if (!map)
 		return;
 	resolver_free(map->resolver);
-	boot_free(map->boot);
-	inputs_free(map->inputs);
+	session_release(&map->session);
+	inputs_free(map->session.inputs);
 	free(map->sample.frames.items);
 	free(map->settings.loads.items);
 	free(map->settings.module_dirs.items);
@@ -119,7 +119,7 @@ int kmodmap_set(struct kmodmap *map, enum kmodmap_input input, const char *value
 	bool may_be_empty = input == KMODMAP_INPUT_GUEST || input == KMODMAP_INPUT_DEBUGINFOD ||
 			    input == KMODMAP_INPUT_INFER;
 
-	if (map->inputs)
+	if (map->session.inputs)
 		return fail(&map->error, EBUSY, "inputs must be set before the first question");
 	if (!value || (!*value && !may_be_empty))
 		return fail(&map->error, EINVAL, "an input was given an empty name");
@@ -132,34 +132,32 @@ int kmodmap_set(struct kmodmap *map, enum kmodmap_input input, const char *value
 /* If the first question fails, the caller may name other inputs and try again. */
 static int open_inputs(struct kmodmap *map)
 {
-	AUTO(inputs_free) struct inputs *inputs = NULL;
-	AUTO(boot_free) struct boot *boot = NULL;
-	int err = inputs_new(&map->settings, &inputs, &map->error);
+	struct session *session = &map->session;
+	int err = inputs_new(&map->settings, &session->inputs, &map->error);
 
-	err = err ?: boot_new(inputs, &(struct boot_options){}, &boot);
-	err = err ?: boot_update(boot, &map->error);
-	err = err ?: resolver_new(boot, &map->resolver);
-	if (err)
-		return err;
-	map->boot = TAKE(boot);
-	map->inputs = TAKE(inputs);
-	return 0;
+	err = err ?: session_reopen(session, &map->error);
+	err = err ?: resolver_new(session, &map->resolver);
+	if (err) {
+		session_release(session);
+		inputs_free(TAKE(session->inputs));
+	}
+	return err;
+}
+
+int context_open_for_samples(struct kmodmap *map)
+{
+	return map->session.inputs ? session_update(&map->session, &map->error) : open_inputs(map);
 }
 
 int context_open(struct kmodmap *map)
 {
-	return map->boot ? boot_update(map->boot, &map->error) : open_inputs(map);
+	return context_open_for_samples(map) ?: session_drain_pipe(&map->session, &map->error);
 }
 
 int kmodmap_refresh(struct kmodmap *map)
 {
-	bool changed = map->inputs && inputs_refresh(map->inputs);
+	struct session *session = &map->session;
+	bool changed = session->inputs && inputs_refresh(session->inputs);
 
-	return changed ? context_result(map, context_open(map) ?: 1) : 0;
-}
-
-int context_open_for_list(struct kmodmap *map)
-{
-	arena_release(&map->list);
-	return context_open(map);
+	return changed ? context_result(map, session_update(session, &map->error) ?: 1) : 0;
 }

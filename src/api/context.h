@@ -14,8 +14,7 @@ struct held_sample {
 struct kmodmap {
 	struct settings settings;
 	struct arena strings; /* of the settings */
-	struct inputs *inputs; /* made for the first question, as are the next two */
-	struct boot *boot;
+	struct session session; /* it has no inputs and no boot before the first question */
 	struct resolver *resolver; /* for the public answers alone, so that nothing else ends one */
 	struct held_sample sample;
 	struct arena list; /* the last list that was asked for */
@@ -23,11 +22,11 @@ struct kmodmap {
 	struct error error;
 };
 
-/* Builds the boot, unless it is up to date. */
-int context_open(struct kmodmap *map);
+/* Makes the boot, unless it is up to date. For calls that go on to read the samples. */
+int context_open_for_samples(struct kmodmap *map);
 
-/* The same, for a call that returns a list and so ends the life of the one before. */
-int context_open_for_list(struct kmodmap *map);
+/* The same for any other question, which needs all that a pipe will show. */
+int context_open(struct kmodmap *map);
 
 /* Describes a lack of memory, which the other folders leave without a message. */
 static inline int context_result(struct kmodmap *map, int result)

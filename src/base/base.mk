@@ -18,6 +18,7 @@ libinternal_la_SOURCES += \
 	src/base/error.h \
 	src/base/file.c \
 	src/base/file.h \
+	src/base/frame-walk.h \
 	src/base/gzip.c \
 	src/base/large.c \
 	src/base/large.h \
@@ -33,8 +34,8 @@ libinternal_la_SOURCES += \
 	src/base/partial-file.h \
 	src/base/radix-sort.c \
 	src/base/radix-sort.h \
-	src/base/space.c \
-	src/base/space.h \
+	src/base/sorted-set.c \
+	src/base/sorted-set.h \
 	src/base/stamp.c \
 	src/base/stamp.h \
 	src/base/string-pool.c \

@@ -2,76 +2,44 @@
 /* Builds a boot from the sources that agree with each other. */
 #include "boot/boot.h"
 
-#include "boot/symbol-list.h"
-
-static const struct snapshot_manifest no_manifest;
-
-static void module_release(struct module *module)
-{
-	layout_release(&module->layout);
-	module_calls_release(&module->calls);
-	free(module->resident.items);
-	free(module->observed);
-	free(module->sysfs.items);
-}
+#include "boot/compare.h"
+#include "boot/evidence.h"
+#include "boot/kallsyms-view.h"
+#include "boot/merge.h"
+#include "boot/module-file.h"
+#include "boot/results.h"
+#include "boot/system.h"
 
 void boot_free(struct boot *boot)
 {
 	if (!boot)
 		return;
-	boot_free(boot->previous);
-	array_for_each(module, &boot->everything)
-		module_release(*module);
-	free(boot->everything.items);
-	free(boot->modules.items);
-	free(boot->unlisted.items);
-	free(boot->bases.items);
-	free(boot->first_code.items);
-	free(boot->sources.items);
-	free(boot->sysfs_addresses.items);
-	table_release(&boot->by_name);
-	symbol_list_free(boot->symbols);
-	image_release(&boot->image);
-	surveys_release(&boot->surveys);
-	free(boot->inference.stays.items);
+	if (boot->results) {
+		results_forget_loads(boot->results);
+		results_forget_image(boot->results);
+	}
+	if (boot->debug_search)
+		debug_search_release(boot->debug_search);
 	finder_free(boot->finder);
-	loaders_release(&boot->loaders);
-	debug_search_release(&boot->debug_search);
-	buffer_release(&boot->config);
+	loader_free(boot->loader);
+	loader_free(boot->bare_loader);
+	loads_release(&boot->loads);
+	buffer_release(&boot->kernel.config);
+	free(boot->kernel.first_code.items);
+	free(boot->sources.items);
 	arena_release(&boot->arena);
 	free(boot);
 }
 
-static struct boot empty_boot(struct inputs *inputs, const struct boot_options *options)
-{
-	return (struct boot){
-		.inputs = inputs,
-		.options = *options,
-		.generation = inputs->generation - 1,
-		.settings = inputs->settings,
-		.log = &inputs->log,
-		.saved = &no_manifest,
-	};
-}
-
-int boot_new(struct inputs *inputs, const struct boot_options *options, struct boot **ret)
-{
-	*ret = malloc(sizeof(**ret));
-	if (!*ret)
-		return -ENOMEM;
-	**ret = empty_boot(inputs, options);
-	return 0;
-}
-
-static int sight_in_sysfs(struct boot *boot, struct source *source, sighting_array *first_code)
+static int find_code_in_sysfs(struct boot *boot, struct source *source, module_address_array *code)
 {
 	SCOPED(array_release) sysfs_sections sections = {};
 
-	array_for_each(load, &source->report.loads) {
+	array_for_each(load, &source->info.loads) {
 		const char *module = load->name;
 
-		if (!boot_listed_module(boot, module) &&
-		    !sightings_of(&boot->first_code, module).count)
+		if (!loads_in_kernel(&boot->loads, module) &&
+		    !module_addresses_of(&boot->kernel.first_code, module).count)
 			continue;
 		sections.count = 0;
 		if (source->ops->sections(source, module, &boot->arena, &sections))
@@ -79,253 +47,218 @@ static int sight_in_sysfs(struct boot *boot, struct source *source, sighting_arr
 		array_for_each(section, &sections)
 			if (strstr(section->name, ".text") &&
 			    !starts_with(section->name, ".init") &&
-			    array_push(first_code, (struct sighting){ module, section->address }))
+			    array_push(code, (struct module_address){ module, section->address }))
 				return -ENOMEM;
 	}
-	sightings_sort(first_code);
+	module_addresses_sort(code);
 	return 0;
 }
 
 /* A source's kallsyms and sysfs are read for this only where its list leaves something open. */
-static int compare_source(struct boot *boot, struct source *source, struct boot_comparison *result,
-			  struct error *error)
+static int compare_source(struct boot *boot, struct source *source, struct boot_comparison *result)
 {
-	SCOPED(report_release) struct report more = {};
-	struct report shown = source->report;
-	bool needs_code = !report_has_bases(&shown) && !shown.first_code.count &&
-			  (boot->modules.count || boot->first_code.count);
-	bool needs_image = image_is_located(&boot->kernel) && !image_is_located(&shown.image);
+	SCOPED(info_release) struct source_info more = {};
+	struct source_info shown = source->info;
+	bool needs_code = !info_has_bases(&shown) && !shown.first_code.count &&
+			  (boot->loads.modules.count || boot->kernel.first_code.count);
+	bool needs_image = image_is_located(&boot->kernel.image) && !image_is_located(&shown.image);
 
 	if ((needs_code || needs_image) &&
-	    (source_read_symbols(source) || report_add_symbols(&more, &source->symbols)))
+	    (source_read_symbols(source) || info_add_symbols(&more, &source->symbols)))
 		return -ENOMEM;
 	if (needs_code && !more.first_code.count && source->ops->sections &&
-	    sight_in_sysfs(boot, source, &more.first_code))
+	    find_code_in_sysfs(boot, source, &more.first_code))
 		return -ENOMEM;
 	if (needs_image)
 		shown.image = more.image;
 	if (needs_code)
 		shown.first_code = more.first_code;
-	return boot_compare(boot, &shown, result, error);
+	boot_compare(boot, &shown, result);
+	return 0;
 }
 
 /*
  * The running system has to prove itself, so that a file from elsewhere never picks up this
  * machine's symbols. Returns 1 if it does.
  */
-static int admit_host(struct boot *boot, struct source *source, struct error *error)
+static int accept_host(struct boot *boot, struct source *source)
 {
 	const struct settings *settings = boot->settings;
-	struct boot_comparison result;
+	const char *release = boot->kernel.release;
+	struct boot_comparison result = {};
 
 	if ((boot->recording && settings->perf.guest) || settings->vmcore || settings->qemu)
 		return 0;
-
-	int err = boot_compare(boot, &source->report, &result, error);
-
-	if (err || result.match == MATCH_DIFFERENT)
-		return err;
+	boot_compare(boot, &source->info, &result);
+	if (result.match == MATCH_DIFFERENT)
+		return 0;
 	if (boot->inputs->sources.count == 1)
 		return 1;
 
 	/* Its kallsyms is slow to read, and without a release only a module could prove it. */
-	if (result.match != MATCH_SAME && !boot->release && source->report.list_rank)
+	if (result.match != MATCH_SAME && !release && source->info.list_origin)
 		return 0;
-	err = compare_source(boot, source, &result, error);
-	if (err)
-		return err;
-	return result.match == MATCH_SAME || (result.match == MATCH_IMAGE_ONLY && boot->release);
+	if (compare_source(boot, source, &result))
+		return -ENOMEM;
+	return result.match == MATCH_SAME || (result.match == MATCH_IMAGE_ONLY && release);
 }
 
 /* --release still picks the files, but is then no evidence for them. */
 static void check_given_release(struct boot *boot, const struct source *source)
 {
-	const char *release = source->report.release;
+	const char *release = source->info.release;
 
-	if (!release || !boot->release || streq(release, boot->release))
+	if (!release || !boot->kernel.release || streq(release, boot->kernel.release))
 		return;
-	boot->release_is_disputed = true;
+	boot->kernel.release_is_disputed = true;
 	log_warning(boot->log, "%s is of release %s, but the files of %s are used as asked",
-		    source->name, release, boot->release);
+		    source->name, release, boot->kernel.release);
 }
 
-/* Returns 1 if the source is of this boot. Naming an input vouches for it, until it disagrees. */
-static int admit(struct boot *boot, struct source *source, struct error *error)
+/* Returns 1 if the source is of this boot. One that the user named is, unless it disagrees. */
+static int accept_source(struct boot *boot, struct source *source)
 {
-	struct boot_comparison result;
+	struct boot_comparison result = {};
 
-	if (source->ops->is_never_set_aside) {
+	if (source->ops->defines_boot) {
 		check_given_release(boot, source);
 		return 1;
 	}
 	if (source->is_host)
-		return admit_host(boot, source, error);
-
-	int err = compare_source(boot, source, &result, error);
-
-	if (err || result.match < MATCH_UNLIKELY)
-		return err ?: 1;
+		return accept_host(boot, source);
+	if (compare_source(boot, source, &result))
+		return -ENOMEM;
+	if (result.match != MATCH_DIFFERENT)
+		return 1;
 	log_warning(boot->log, "%s is from another boot, so its addresses are ignored: in it, %s",
 		    source->name, result.why.message);
 	return 0;
 }
 
-/* Keep the module files that the user named, and drop everything that gives an address. */
-static int take_files(struct boot *boot, const struct report *report)
+/* Keeps the module files that the user named, and nothing that gives an address. */
+static int take_files(struct boot *boot, const struct source_info *info)
 {
-	SCOPED(report_release) struct report files = {};
-	struct pool *names = &boot->inputs->names;
+	array_for_each(load, &info->loads) {
+		const struct load file = { load->name, .origin = load->origin, .file = load->file };
 
-	array_for_each(load, &report->loads) {
-		struct load unplaced = { .name = load->name,
-					 .rank = load->rank,
-					 .file = load->file };
-
-		if (!load->file)
-			continue;
-
-		/* Such a boot is not built again when its sources change. */
-		if (pool_keep(names, &unplaced.name) || pool_keep(names, &unplaced.file) ||
-		    array_push(&files.loads, unplaced))
+		if (load->file && merge_load(boot, file))
 			return -ENOMEM;
 	}
-	return boot_apply(boot, &files);
+	return 0;
 }
 
-static int hear(struct boot *boot, struct source *source, struct error *error)
+static int take_source(struct boot *boot, struct source *source, struct error *error)
 {
 	int result = source_describe(source, error);
 
-	if (result)
-		return result;
-	boot->tree = boot->tree ?: source->report.release;
-	if (boot->options.files_only)
-		return take_files(boot, &source->report);
+	if (result || boot->files_only)
+		return result ?: take_files(boot, &source->info);
 
-	result = admit(boot, source, error);
+	result = accept_source(boot, source);
 	if (result <= 0)
 		return result;
-	if (array_push(&boot->sources, source) || boot_apply(boot, &source->report))
-		return -ENOMEM;
-	if (source->ops != &recording_source)
-		return 0;
-
-	boot->recording = boot->inputs->recording;
-	boot->records_seen = source->report.loads.count;
-	if (!boot->recording->mappings_come_late)
-		return 0;
-	return boot_apply_whole_timeline(boot, error);
+	if (source->ops == &recording_source)
+		boot->recording = boot->inputs->recording;
+	return array_push(&boot->sources, source) ?: merge_source(boot, &source->info);
 }
 
-/* With no list, kallsyms says which modules are loaded. */
-static int sight_modules(struct boot *boot)
+/* A root's kallsyms is slow to read. Beside a list, the modules that it alone has get no load. */
+static int add_modules_of_kallsyms(struct boot *boot)
 {
-	SCOPED(report_release) struct report report = {};
-	struct kallsyms *table;
-	const char *owner = NULL;
-	int err = boot_find_kallsyms(boot, &table);
+	if (boot->kernel.list_origin && !boot->recording && !boot->settings->kallsyms)
+		return 0;
 
-	if (err || !table)
-		return err;
-	report.hidden = table->hidden;
-	array_for_each(symbol, &table->symbols) {
-		/* Per-CPU offsets sort first, and would put the modules out of order. */
-		if (symbol->type == 'a' || !symbol->owner || symbol->owner == owner)
+	const struct symbol_list *list = boot_kallsyms(boot);
+
+	if (!list)
+		return -ENOMEM;
+	boot->kernel.hides_addresses |= !boot->kernel.list_origin && list->table->hidden;
+	array_for_each(entry, &list->owners) {
+		const struct symbol_owner *owner = *entry;
+		const struct load load = {
+			.name = owner->name,
+			.origin = ORIGIN_SEEN,
+			.is_unrecorded = boot_has_recorded_list(boot),
+		};
+
+		if (!list->is_ignored && !owner->has_moved && owner->lines.count &&
+		    !is_generated_owner(owner->name) && merge_load(boot, load))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+/* A module that has stayed keeps its file, whatever has been written to that path since. */
+static int keep_files(struct boot *boot, const struct boot *previous)
+{
+	if (!previous || previous->places.release != boot->places.release)
+		return 0;
+	array_for_each(entry, &boot->loads.modules) {
+		const struct load *old = loads_in_kernel(&previous->loads, (*entry)->name);
+		struct load load = **entry;
+
+		if (!old || !load.start || old->start != load.start || old->size != load.size ||
+		    !load_is_current(&load))
 			continue;
-		owner = symbol->owner;
-		if (!is_generated_owner(owner) &&
-		    array_push(&report.loads, (struct load){ .name = owner, .rank = RANK_SIGHTED }))
+
+		const struct load_results *results = results_of_load(previous, old);
+
+		if (!results)
+			return -ENOMEM;
+		load.previous_file = old->previous_file;
+		if (results->file && !results->file->facts.why[FACT_RIVAL_FILE])
+			load.previous_file = results->file->stored;
+		if (loads_update(&boot->loads, &load))
 			return -ENOMEM;
 	}
-	return boot_apply(boot, &report);
+	return 0;
 }
 
-static int build(struct boot *boot, struct error *error)
+int boot_new(struct inputs *inputs, const struct boot_options *options, const struct boot *previous,
+	     struct boot **ret, struct error *error)
 {
-	const struct report given = {
-		.release = boot->settings->release ?: boot->options.release,
-		.elf_machine = boot->options.elf_machine,
-	};
-	int err = boot_apply(boot, &given);
+	static const struct snapshot_manifest no_manifest;
+	AUTO(boot_free) struct boot *boot = malloc(sizeof(*boot));
 
-	array_for_each(source, &boot->inputs->sources)
-		err = err ?: hear(boot, *source, error);
-	if (!err && !boot->list_rank)
-		err = sight_modules(boot);
-	err = err ?: boot_find_files(boot, error);
-	err = err ?: loaders_init(boot, error);
-	err = err ?: boot_follow_recording(boot);
-
-	/* A bad --vmlinux is bad usage, whichever addresses are asked about. */
-	return err || !boot->settings->vmlinux ? err : boot_read_image(boot, error);
-}
-
-/* A load that has stayed keeps its file, whatever has been written to that path since. */
-static void keep_files(struct boot *boot, const struct boot *previous)
-{
-	array_for_each(entry, &boot->modules) {
-		struct module *module = *entry;
-		const struct module *old = boot_listed_module(previous, module->name);
-
-		if (old && !module->opened && previous->tree == boot->tree &&
-		    old->load->start == module->load->start &&
-		    old->load->size == module->load->size && module->load->start)
-			module->choice = old->choice;
-	}
-}
-
-int boot_rebuild(struct boot *boot, struct error *error)
-{
-	struct boot *previous = malloc(sizeof(*previous));
-
-	if (!previous)
+	if (!boot)
 		return -ENOMEM;
-	*previous = *boot;
-	*boot = empty_boot(previous->inputs, &previous->options);
-	boot->epoch = previous->epoch + 1;
+	*boot = (struct boot){
+		.inputs = inputs,
+		.settings = inputs->settings,
+		.log = &inputs->log,
+		.files_only = options->files_only,
+		.saved = &no_manifest,
+		.kernel.release = inputs->settings->release ?: options->release,
+		.kernel.machine = options->machine,
+	};
+	boot->results = arena_alloc(&boot->arena, sizeof(*boot->results));
 
-	/* After a failure, the boot before that is the one whose files count. */
-	struct boot *older = TAKE(previous->previous);
-	bool had_failed = older && !previous->is_built;
+	int err = boot->results ? pool_keep(&inputs->names, &boot->kernel.release) : -ENOMEM;
 
-	boot_free(had_failed ? previous : older);
-	boot->previous = had_failed ? older : previous;
-
-	int err = build(boot, error);
-
-	if (err)
-		return err;
-	keep_files(boot, boot->previous);
-	boot->is_built = true;
-	boot->generation = boot->inputs->generation;
-	return 0;
+	array_for_each(source, &inputs->sources)
+		err = err ?: take_source(boot, *source, error);
+	err = err ?: boot_find_system(boot, error);
+	err = err ?: add_modules_of_kallsyms(boot);
+	err = err ?: keep_files(boot, previous);
+	if (!err)
+		*ret = TAKE(boot);
+	return err;
 }
 
-int boot_read_file(struct boot *boot, const char *path, struct buffer *contents)
+int boot_add(struct boot *boot, const struct source_info *info)
 {
-	buffer_clear(contents);
-	array_for_each(source, &boot->sources)
-		if (!contents->length && (*source)->ops->read &&
-		    (*source)->ops->read(*source, path, contents))
-			return -ENOMEM;
-	return 0;
-}
+	if (merge_image(&boot->kernel.image, &info->image)) {
+		results_forget_loads(boot->results);
+		results_forget_image(boot->results);
+	}
+	array_for_each(load, &info->loads) {
+		const struct load *module = loads_below(&boot->loads, load->start, ANY_TIME);
 
-int boot_read_build_id(struct boot *boot, const char *module, struct build_id *id)
-{
-	*id = (struct build_id){};
-	array_for_each(source, &boot->sources)
-		if (!id->size && (*source)->ops->build_id &&
-		    (*source)->ops->build_id(*source, module, id))
+		/* No result depends on generated code, unless it ends a module. */
+		if (load->kind != LOAD_GENERATED || (module && module->start == load->start))
+			results_forget_loads(boot->results);
+		if (merge_load(boot, *load))
 			return -ENOMEM;
-	return 0;
-}
-
-int boot_read_sections(struct boot *boot, const char *module, sysfs_sections *sections)
-{
-	array_for_each(source, &boot->sources)
-		if (!sections->count && (*source)->ops->sections &&
-		    (*source)->ops->sections(*source, module, &boot->arena, sections))
-			return -ENOMEM;
+	}
 	return 0;
 }

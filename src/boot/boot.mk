@@ -1,44 +1,49 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 libinternal_la_SOURCES += \
-	src/boot/apply.c \
 	src/boot/boot.c \
 	src/boot/boot.h \
-	src/boot/claim.c \
-	src/boot/claim.h \
+	src/boot/call-chains.c \
+	src/boot/call-chains.h \
 	src/boot/compare.c \
-	src/boot/doubt.h \
-	src/boot/election-stays.c \
-	src/boot/election.c \
-	src/boot/election.h \
-	src/boot/image-debug.c \
-	src/boot/image-debug.h \
-	src/boot/image-proof.c \
-	src/boot/image-proof.h \
+	src/boot/compare.h \
+	src/boot/evidence.c \
+	src/boot/evidence.h \
+	src/boot/image-check.c \
+	src/boot/image-file.c \
+	src/boot/image-file.h \
 	src/boot/image.c \
-	src/boot/infer.c \
-	src/boot/infer.h \
-	src/boot/loaders.c \
+	src/boot/image.h \
+	src/boot/kallsyms-view.c \
+	src/boot/kallsyms-view.h \
+	src/boot/listed-files.c \
+	src/boot/listed-files.h \
+	src/boot/loads.c \
+	src/boot/loads.h \
+	src/boot/merge.c \
+	src/boot/merge.h \
 	src/boot/module-calls.c \
 	src/boot/module-calls.h \
-	src/boot/module-check.c \
-	src/boot/module-memory.c \
-	src/boot/module-memory.h \
+	src/boot/module-check.h \
+	src/boot/module-file.c \
+	src/boot/module-file.h \
+	src/boot/module-fit.c \
 	src/boot/module-observe.c \
-	src/boot/module-open.c \
-	src/boot/module-place.c \
 	src/boot/module-sections.c \
-	src/boot/module-time.c \
+	src/boot/module.c \
 	src/boot/module.h \
-	src/boot/registry.c \
+	src/boot/results.c \
+	src/boot/results.h \
 	src/boot/select.c \
-	src/boot/survey.c \
-	src/boot/survey.h \
+	src/boot/select.h \
 	src/boot/symbol-list.c \
 	src/boot/symbol-list.h \
-	src/boot/symbol-proof.c \
-	src/boot/symbol-proof.h \
+	src/boot/symbol-match.c \
+	src/boot/symbol-match.h \
 	src/boot/symbol-reach.c \
-	src/boot/symbol-signs.c \
+	src/boot/symbol-reach.h \
 	src/boot/system.c \
-	src/boot/timeline.c \
-	src/boot/warnings.c
+	src/boot/system.h \
+	src/boot/trust.c \
+	src/boot/trust.h \
+	src/boot/warnings.c \
+	src/boot/warnings.h

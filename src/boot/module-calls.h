@@ -1,46 +1,27 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A placed module's calls, and what the frames of a recording say about it. */
+/* The calls in a module's code, and whether a recording's return addresses follow them. */
 #pragma once
 
-#include "boot/doubt.h"
-#include "boot/survey.h"
-#include "layout/calls/call-map.h"
+#include "boot/module.h"
+#include "layout/calls/fit.h"
 
-struct module;
-
-/* What the frames in a module's code say about its file and its time. */
-struct frame_verdict {
-	struct sample_span holds; /* the samples that are free of @doubt */
-	struct doubt doubt;
-};
-
-/* Each part is worked out when it is first needed. */
+/* A map is empty if the code cannot be read or decoded. */
 struct module_calls {
+	bool is_made;
 	struct call_map core;
 	struct call_map init;
-	bool mapped;
-	bool mapped_when_settled; /* settling may move sections */
-	bool judged;
-	struct frame_verdict verdict;
 };
 
-void module_calls_release(struct module_calls *calls);
+/* For a module that has a layout. The first call reads its file again. */
+const struct module_calls *module_calls(const struct boot *boot, const struct module *module);
 
-/*
- * Returns 1 if @offset in a section of code surely follows no call, and 0 if it does or if that
- * cannot be told. The first call reads the file again.
- */
-int module_lacks_call(struct boot *boot, struct module *module, uint32_t section, uint64_t offset);
+/* Returns 1 if @offset in a section surely follows no call; 0 if it does, or that is unknown. */
+int module_lacks_call(const struct boot *boot, const struct module *module, uint32_t section,
+		      uint64_t offset);
 
-/* Holds a placed module against a survey. For a module with no file, nothing can be checked. */
-int module_judge_frames(struct boot *boot, struct module *module, const struct survey *survey);
+/* Sets *why, to be followed by "; " and a remedy, if too many of the frames follow no call. */
+int module_refute_by_calls(const struct boot *boot, const struct module *module,
+			   const pair_array *pairs, const char **why);
 
-/* Whether the whole survey, if there is one, has a return address there that follows no call. */
-bool module_has_stray_at(const struct boot *boot, const struct module *module, uint64_t address);
-
-/* What the recording's frames leave in doubt about the module's code, as of the present sample. */
-int module_doubt_from_frames(struct boot *boot, struct module *module, struct doubt *doubt,
-			     struct error *error);
-
-/* For work on whole modules: adds to module->doubt what the frames say against the file. */
-int module_adopt_verdict(struct boot *boot, struct module *module, struct error *error);
+/* Adds what the first samples say against the file, unless the facts already prove it. */
+int module_check_calls(const struct boot *boot, const struct module *module, struct facts *facts);

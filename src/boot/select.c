@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-/* From the names and files on a command line to placed modules. */
+#include "boot/select.h"
+
 #include <unistd.h>
 
-#include "boot/symbol-list.h"
+#include "boot/evidence.h"
+#include "boot/warnings.h"
 #include "files/named-file.h"
 #include "formats/text/module-name.h"
 
@@ -15,141 +17,119 @@ static bool names_a_file(const char *name)
 }
 
 /* Returns 1 unless a build ID says that @object is not the loaded module, and 0 if so. */
-static int may_be_loaded(struct boot *boot, struct module *loaded, const struct object *object)
+static int may_be_loaded(const struct boot *boot, const struct load *load,
+			 const struct object *object)
 {
-	if (module_read_build_id(boot, loaded))
+	struct build_id id = load->build_id;
+
+	if (!id.size && boot_read_build_id(boot, load->name, &id))
 		return -ENOMEM;
-	if (loaded->build_id.size)
-		return build_id_matches(&loaded->build_id, &object->build_id);
+	if (id.size)
+		return build_id_matches(&id, &object->build_id);
 
 	/* Where the kernel shows no ID, the installed file has the likeliest one. */
-	if (modules_open(boot, &loaded, 1))
+	const struct module_file *file = boot_module_file(boot, load);
+
+	if (!file)
 		return -ENOMEM;
-	return !loaded->object || !build_id_conflicts(&loaded->object->build_id, &object->build_id);
+	return !file->stored ||
+	       !build_id_conflicts(&file->stored->object->build_id, &object->build_id);
 }
 
-/* Replaces @load by that of the loaded module of its name, if the file may be that module's. */
-static int find_load(struct boot *boot, struct load *load, struct error *error)
+/* The file gets the addresses of the loaded module of its name, if it may be that module's. */
+static const struct load *load_of_file(const struct boot *boot, const char *path, uint64_t at)
 {
-	const char *path = load->file;
-	struct stored_file *file;
-	struct module *loaded;
-	struct error ignored; /* it is told of when the module is opened */
-	int err = named_file_open(boot->inputs->store, path, &file, &ignored);
+	SCOPED(arena_release) struct arena arena = {};
+	struct load load = {};
+	struct stored_file *stored = NULL;
+	struct error ignored; /* it is reported when the module is opened */
 
-	if (err)
-		return err == -ENOMEM ? err : 0;
-	err = boot_get_module(boot, load->name, &loaded, error);
-	if (err || !module_is_loaded(loaded))
-		return err;
+	if (named_file_module(boot->inputs->store, path, &arena, &load.name) ||
+	    named_file_open(boot->inputs->store, path, &stored, &ignored) == -ENOMEM)
+		return NULL;
 
-	int same = may_be_loaded(boot, loaded, file->object);
+	const struct load *loaded = loads_named(&boot->loads, load.name, at);
 
-	if (!same)
-		log_warning(boot->log,
-			    "%s is not the build of %s that is loaded, so it has no addresses",
-			    path, load->name);
-	if (same > 0) {
-		*load = *loaded->load;
-		load->file = path;
+	if (stored && loaded && load_is_in_kernel(loaded)) {
+		int same = may_be_loaded(boot, loaded, stored->object);
+
+		if (same < 0)
+			return NULL;
+		if (same)
+			load = *loaded;
+		else
+			log_warning(
+				boot->log,
+				"%s is not the build of %s that is loaded, so it has no addresses",
+				path, load.name);
 	}
-	return MIN(same, 0);
+	load.file = path;
+	load.previous_file = NULL;
+	return boot_ask_about(boot, &load, NULL);
 }
 
-static int select_file(struct boot *boot, const char *path, struct module **ret,
-		       struct error *error)
-{
-	struct load load = { .file = pool_add(&boot->inputs->names, path) };
-
-	if (!load.file || named_file_module(boot->inputs->store, path, &boot->arena, &load.name))
-		return -ENOMEM;
-
-	int err = find_load(boot, &load, error);
-
-	*ret = err ? NULL : boot_new_module(boot, &load);
-	return err ?: *ret ? 0 : -ENOMEM;
-}
-
-static int select_one(struct boot *boot, const char *name, module_array *chosen,
+static int select_one(const struct boot *boot, const char *name, uint64_t at, load_list *loads,
 		      struct error *error)
 {
 	struct module_name spelt;
-	struct module *module;
-	int err;
+	const struct load *load;
 
 	if (names_a_file(name))
-		err = select_file(boot, name, &module, error);
+		load = load_of_file(boot, name, at);
 	else if (module_name_set(&spelt, name, strlen(name)))
-		err = boot_get_module(boot, spelt.text, &module, error);
+		load = boot_load_named(boot, spelt.text, at);
 	else
-		err = fail(error, EINVAL, "\"%s\" is neither a module's name nor a file", name);
-	if (err)
-		return err;
+		return fail(error, EINVAL, "\"%s\" is neither a module's name nor a file", name);
 
-	array_for_each(earlier, chosen)
-		if (*earlier == module)
+	array_for_each(earlier, loads)
+		if (*earlier == load)
 			return 0;
-	return array_push(chosen, module);
+	return load ? array_push(loads, load) : -ENOMEM;
 }
 
-static int select_all(struct boot *boot, module_array *chosen, struct error *error)
+static int select_all(const struct boot *boot, uint64_t at, load_list *loads, struct error *error)
 {
-	int err = boot_read_all_loads(boot, error);
-
-	if (err)
-		return err;
-	array_for_each(module, &boot->modules)
-		if (array_push(chosen, *module))
+	array_for_each(load, &boot->loads.modules)
+		if (span_has((*load)->when, at) && array_push(loads, *load))
 			return -ENOMEM;
-	if (chosen->count || boot->list_rank)
+	if (loads->count || boot->kernel.list_origin)
 		return 0;
-	if (boot->hidden)
+	if (boot->kernel.hides_addresses)
 		return fail(error, EPERM, "%s", boot_why_hidden(boot));
 	return fail(error, ENOENT,
 		    ASK_FOR_MODULES(boot, "nothing in %s says which modules are loaded"),
 		    boot->settings->root);
 }
 
-static int place_and_warn(struct boot *boot, struct module *const *modules, size_t count,
-			  struct error *error)
+int boot_select_loads(const struct boot *boot, const load_list *loads, uint64_t at,
+		      module_array *chosen)
 {
-	int err = modules_place(boot, modules, count);
+	if (boot_prefetch(boot, loads))
+		return -ENOMEM;
+	array_for_each(load, loads) {
+		const struct module *module = boot_module(boot, *load, NEED_ALL);
 
-	for (size_t i = 0; !err && i < count; i++) {
-		err = module_settle(boot, modules[i]);
-		err = err ?: module_adopt_verdict(boot, modules[i], error);
-		boot_warn_of_module(boot, modules[i]);
-		if (module_is_loaded(modules[i]) && !modules[i]->observed)
+		if (!module || array_push(chosen, module))
+			return -ENOMEM;
+		boot_warn_of_module(boot, module, at);
+		if (load_is_in_kernel(*load) && !module->file->observed)
 			boot_warn_if_hidden(boot);
 	}
-	return err;
+	return 0;
 }
 
-int boot_select(struct boot *boot, const char *const *names, module_array *chosen,
-		struct error *error)
+int boot_select(const struct boot *boot, const char *const *names, uint64_t at,
+		module_array *chosen, struct error *error)
 {
+	SCOPED(array_release) load_list loads = {};
 	bool all = !names || !names[0];
-	int err = all ? select_all(boot, chosen, error) : 0;
+	int err = all ? select_all(boot, at, &loads, error) : 0;
 	int failures = 0;
 
 	for (size_t i = 0; !err && !all && names[i]; i++)
-		err = select_one(boot, names[i], chosen, error);
-	err = err ?: place_and_warn(boot, chosen->items, chosen->count, error);
+		err = select_one(boot, names[i], at, &loads, error);
+	err = err ?: boot_select_loads(boot, &loads, at, chosen);
 	array_for_each(module, chosen)
-		failures += (!all || (*module)->load->file) &&
-			    (*module)->status != KMODMAP_STATUS_OK;
+		failures += (!all || (*module)->load->file) && !module_has_layout(*module);
 	return err ?: failures;
-}
-
-int boot_select_unlisted(struct boot *boot, module_array *chosen, struct error *error)
-{
-	size_t first = chosen->count;
-	int err = boot_read_symbols(boot);
-
-	array_for_each(module, &boot->unlisted)
-		if (!err && !boot_listed_module(boot, (*module)->name))
-			err = array_push(chosen, *module);
-	if (err || chosen->count == first)
-		return err;
-	return place_and_warn(boot, chosen->items + first, chosen->count - first, error);
 }

@@ -1,26 +1,49 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
+/*
+ * kallsyms gives no sizes, so a missing line hands its bytes to the symbol before. People cut the
+ * file down with grep and head, and the kernel itself goes on listing init code that it has freed.
+ */
 #include "boot/symbol-list.h"
 
-/* Boot code and headers may come before _text. */
-#define LONGEST_HEAD ((uint64_t)16 << 20)
+#include "base/cleanup.h"
 
-/* So many modules cannot all have a PLT of several pages before their code. */
-#define TOO_MANY_UNLIKELY 3
+#define GIVE_IT_WHOLE "; a nearer symbol may be missing, so give the whole file"
 
-void symbol_list_free(struct symbol_list *list)
+/* Every kernel has these, though LTO may inline one. No grep for a few words keeps them all. */
+static const char basic_functions[][20] = {
+	"__put_task_struct",
+	"__request_region",
+	"__wake_up",
+	"do_exit",
+	"fput",
+	"kfree",
+	"panic",
+	"schedule",
+	"vsnprintf",
+	"wake_up_process",
+};
+
+struct counts {
+	size_t local_code; /* of the image and of modules */
+	size_t image_local;
+	size_t image_global;
+	size_t image_weak;
+	uint32_t basic_functions; /* a bit for each */
+	uint32_t first_image_line;
+	const char *last_owner; /* of the file's last line */
+	bool is_sorted; /* modules' lines rise with their addresses, as they never do in /proc */
+	bool is_reversed;
+};
+
+void symbol_list_release(struct symbol_list *list)
 {
-	if (!list)
-		return;
 	array_for_each(owner, &list->owners) {
 		free((*owner)->lines.items);
 		free(*owner);
 	}
 	free(list->owners.items);
 	table_release(&list->owners_by_name);
-	free(list);
 }
-
-DEFINE_AUTO(struct symbol_list *, symbol_list_free)
 
 static struct symbol_owner *get_owner(struct symbol_list *list, const char *name)
 {
@@ -38,18 +61,152 @@ static struct symbol_owner *get_owner(struct symbol_list *list, const char *name
 	return table_put(&list->owners_by_name, name, owner) ? NULL : owner;
 }
 
-static int group_by_owner(struct symbol_list *list)
+static void read_mark(const struct kallsym *symbol, const char **why_partial,
+		      const char **why_assumed)
 {
+	if (!kallsym_is_absolute(symbol))
+		return;
+	if (streq(symbol->name, MARK_PARTIAL))
+		*why_partial = "kmodmap wrote these symbols from inputs that may have lacked some";
+	else if (streq(symbol->name, MARK_ASSUMED))
+		*why_assumed = WRITTEN_IN_DOUBT("these symbols");
+}
+
+static void note_bound(struct symbol_list *list, const struct kallsym *symbol)
+{
+	static const char *const names[] = { "_text", "_stext", "_etext", "_edata", "_end" };
+	uint64_t *const addresses[] = { &list->text, &list->stext, &list->ends[0], &list->ends[1],
+					&list->ends[2] };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		if (!streq(symbol->name, names[i]))
+			continue;
+		list->has_two_boots |= *addresses[i] && *addresses[i] != symbol->address;
+		*addresses[i] = symbol->address;
+	}
+}
+
+static void count_image_line(struct symbol_list *list, struct counts *counts,
+			     const struct kallsym *symbol)
+{
+	/* ppc64's first ABI puts a dot before a function's name. */
+	const char *name = symbol->name + (symbol->name[0] == '.');
+
+	counts->first_image_line = MIN(counts->first_image_line, symbol->order);
+	if (symbol->name[0] == '_' && symbol->name[1] != '_')
+		note_bound(list, symbol);
+	if (!kallsym_is_code(symbol)) {
+		read_mark(symbol, &list->why_partial, &list->why_assumed);
+		return;
+	}
+	list->has_code = true;
+	counts->image_local += symbol->type == 't';
+	counts->image_global += symbol->type == 'T';
+	counts->image_weak += (symbol->type | 0x20) == 'w';
+	for (uint32_t i = 0; i < ARRAY_SIZE(basic_functions); i++)
+		if (name[0] == basic_functions[i][0] && name[1] == basic_functions[i][1] &&
+		    streq(name, basic_functions[i]))
+			counts->basic_functions |= UINT32_C(1) << i;
+}
+
+static int count_lines(struct symbol_list *list, struct counts *counts)
+{
+	const struct kallsym *previous = NULL;
 	struct symbol_owner *owner = NULL;
 
 	array_for_each(symbol, &list->table->symbols) {
-		if (!symbol->owner)
+		counts->local_code += symbol->type == 't';
+		if (!symbol->owner) {
+			count_image_line(list, counts, symbol);
 			continue;
+		}
 		if (!owner || owner->name != symbol->owner)
 			owner = get_owner(list, symbol->owner);
 		if (!owner || array_push(&owner->lines, symbol))
 			return -ENOMEM;
+		read_mark(symbol, &owner->why_partial, &owner->why_assumed);
+		if (previous && previous->address != symbol->address) {
+			counts->is_sorted &= previous->order < symbol->order;
+			counts->is_reversed &= previous->order > symbol->order;
+		}
+		previous = symbol;
+		if (symbol->order + 1 == list->table->symbols.count)
+			counts->last_owner = symbol->owner;
 	}
+	return 0;
+}
+
+/* These show that any line may be missing, a module's too. */
+static const char *why_all_partial(const struct symbol_list *list, const struct counts *counts)
+{
+	if (list->table->is_damaged)
+		return "a damaged line may have held a nearer symbol; save the list again";
+	return counts->local_code ? NULL : "kallsyms has no local functions" GIVE_IT_WHOLE;
+}
+
+static const char *why_image_partial(const struct symbol_list *list, const struct counts *counts)
+{
+	if (!list->stext || !list->ends[0])
+		return "kallsyms lacks _stext or _etext" GIVE_IT_WHOLE;
+	if (!counts->image_local || !counts->image_global || !counts->image_weak)
+		return "kallsyms lacks the kernel's local, global or weak functions" GIVE_IT_WHOLE;
+	if ((size_t)__builtin_popcount(counts->basic_functions) + 1 < ARRAY_SIZE(basic_functions))
+		return "kallsyms lacks functions that every kernel has" GIVE_IT_WHOLE;
+	return NULL;
+}
+
+static int compare_order(const void *a, const void *b)
+{
+	return COMPARE((*(const struct kallsym *const *)a)->order,
+		       (*(const struct kallsym *const *)b)->order);
+}
+
+static bool is_one_run(const kallsym_array *lines)
+{
+	uint32_t first = UINT32_MAX;
+	uint32_t last = 0;
+
+	array_for_each(line, lines) {
+		first = MIN(first, (*line)->order);
+		last = MAX(last, (*line)->order);
+	}
+	return last - first + 1 == lines->count;
+}
+
+/* After all modules, ftrace lists the init functions of some once more. */
+static int find_freed_code(struct symbol_owner *owner, const struct counts *counts)
+{
+	SCOPED(array_release) kallsym_array lines = {};
+	size_t runs = 0;
+	size_t runs_with_code = 0;
+	size_t last_run = 0;
+	size_t code_in_run = 0;
+
+	if (is_one_run(&owner->lines))
+		return 0;
+	array_for_each(line, &owner->lines)
+		if (array_push(&lines, *line))
+			return -ENOMEM;
+	array_sort(&lines, compare_order);
+
+	for (size_t i = 0; i < lines.count; i++) {
+		if (!i || lines.items[i]->order != lines.items[i - 1]->order + 1) {
+			runs++;
+			last_run = i;
+			code_in_run = 0;
+		}
+		if (kallsym_is_code(lines.items[i]) && !code_in_run++)
+			runs_with_code++;
+	}
+
+	bool in_kernel_order = lines.count && !counts->is_sorted && !counts->is_reversed &&
+			       (counts->first_image_line == UINT32_MAX ||
+				counts->first_image_line < lines.items[0]->order);
+
+	if (in_kernel_order && runs == 2 && code_in_run == lines.count - last_run)
+		owner->freed_from = lines.items[last_run]->order;
+	else
+		owner->is_scattered = runs_with_code > 1;
 	return 0;
 }
 
@@ -63,198 +220,84 @@ static void drop_dead_lines(struct symbol_owner *owner)
 	owner->lines.count = kept;
 }
 
-int symbol_list_new(struct kallsyms *table, enum kmodmap_basis basis, struct symbol_list **ret)
+/* Each module has one struct module, so one at two addresses was saved from two boots. */
+static size_t count_own_structs(const struct symbol_owner *owner)
 {
-	AUTO(symbol_list_free) struct symbol_list *list = calloc(1, sizeof(*list));
+	uint64_t last = 0;
+	size_t count = 0;
 
-	if (!list)
-		return -ENOMEM;
-	list->table = table;
-	list->basis = basis;
-	if (group_by_owner(list) || symbol_list_read_signs(list))
-		return -ENOMEM;
-
-	uint64_t start = list->text ?: list->stext;
-
-	list->lowest = start - MIN(start, LONGEST_HEAD);
-	array_for_each(owner, &list->owners)
-		drop_dead_lines(*owner);
-	*ret = TAKE(list);
-	return 0;
-}
-
-int boot_find_kallsyms(struct boot *boot, struct kallsyms **ret)
-{
-	*ret = NULL;
-	array_for_each(source, &boot->sources) {
-		struct kallsyms *table = &(*source)->symbols;
-
-		if (source_read_symbols(*source))
-			return -ENOMEM;
-		if (table->symbols.count || (table->hidden && !*ret))
-			*ret = table;
-		if (table->symbols.count)
-			break;
-	}
-	return 0;
-}
-
-static int compare_owner(struct boot *boot, const struct symbol_owner *owner, bool has_base,
-			 struct boot_comparison *result)
-{
-	SCOPED(report_release) struct report report = {};
-	struct error unused; /* only fragments can fail for another cause than memory */
-	uint64_t last_page = 0;
-
-	/* Freed init code may lie below the module's own, which then starts on some later page. */
 	array_for_each(line, &owner->lines) {
-		const struct sighting sighting = { owner->name, (*line)->address };
-
-		if (!kallsym_is_code(*line) || sighting.address / SMALLEST_PAGE == last_page)
+		if (kallsym_is_code(*line) || !streq((*line)->name, "__this_module"))
 			continue;
-		last_page = sighting.address / SMALLEST_PAGE;
-		if (array_push(&report.first_code, sighting))
-			return -ENOMEM;
-		if (!owner->is_scattered && has_base)
-			break;
+		count += (*line)->address != last;
+		last = (*line)->address;
 	}
-	return boot_compare(boot, &report, result, &unused);
+	return count;
 }
 
-/* x86 puts nothing before a module's first function, while others may put pages of stubs. */
-static bool starts_with_code(const struct boot *boot)
+/*
+ * With KALLSYMS_ALL a module lists __this_module, among its last lines. If it does not, a whole
+ * image shows that its lines are whole, unless the file may have been cut in the middle of them.
+ */
+static int check_modules(struct symbol_list *list, const struct counts *counts, const char *why_all)
 {
-	return boot->elf_machine == EM_X86_64 || boot->elf_machine == EM_386;
-}
-
-/* A root's kallsyms is read long after its list, so it is compared only now. */
-static int compare_with_loads(struct boot *boot, struct symbol_list *list)
-{
-	size_t counts[MATCH_DIFFERENT + 1] = {};
-	struct boot_comparison example = {};
+	struct symbol_owner *cut = NULL;
+	bool has_all_symbols = false;
 
 	array_for_each(entry, &list->owners) {
 		struct symbol_owner *owner = *entry;
-		const struct module *module = boot_listed_module(boot, owner->name);
-		bool has_base = module && module->load->start;
-		struct boot_comparison result;
+		size_t structs = count_own_structs(owner);
 
-		if (is_generated_owner(owner->name) ||
-		    (has_base ? !!owner->why_incomplete : owner->is_scattered))
+		if (is_generated_owner(owner->name))
 			continue;
-		if (compare_owner(boot, owner, has_base, &result))
+		list->has_two_boots |= structs > 1;
+		has_all_symbols |= structs > 0;
+		if (!structs && owner->name == counts->last_owner)
+			cut = owner;
+		owner->why_partial = (structs ? why_all : list->why_partial) ?: owner->why_partial;
+		if (find_freed_code(owner, counts))
 			return -ENOMEM;
-		counts[result.match] += has_base || result.match == MATCH_DIFFERENT;
-		owner->has_moved = result.match == MATCH_DIFFERENT;
-		if (result.match == MATCH_UNLIKELY && has_base && starts_with_code(boot))
-			owner->why_incomplete =
-				"kallsyms has no code at a module's listed base; save both again";
-		if (result.match > example.match)
-			example = result;
+		drop_dead_lines(owner);
 	}
-	list->is_set_aside = counts[MATCH_DIFFERENT] > counts[MATCH_SAME] ||
-			     (!counts[MATCH_SAME] && counts[MATCH_UNLIKELY] >= TOO_MANY_UNLIKELY);
-	if (list->is_set_aside)
-		log_warning(boot->log,
-			    "kallsyms is from another boot than the module list, so its names are "
-			    "ignored: in it, %s",
-			    example.why.message);
-	else if (counts[MATCH_DIFFERENT])
-		log_warning(
-			boot->log,
-			"kallsyms is ignored for modules that the module list has elsewhere: in it, %s",
-			example.why.message);
+	if (cut && has_all_symbols)
+		cut->why_partial = "kallsyms ends in the middle of a module" GIVE_IT_WHOLE;
 	return 0;
 }
 
-/* kallsyms has the modules in the order of the list, so a file that was cut lacks the last ones. */
-static void check_last_owner(const struct boot *boot, struct symbol_list *list)
+static int compare_owners(const void *left, const void *right)
 {
-	struct symbol_owner *last = NULL;
-	bool lacks_next = false;
+	const kallsym_array *a = &(*(const struct symbol_owner *const *)left)->lines;
+	const kallsym_array *b = &(*(const struct symbol_owner *const *)right)->lines;
 
-	array_for_each(module, &boot->modules) {
-		struct symbol_owner *owner = table_get(&list->owners_by_name, (*module)->name);
-
-		if (!(*module)->load->in_list)
-			continue;
-		lacks_next = !owner;
-		last = owner ?: last;
-	}
-	if (!last || !lacks_next)
-		return;
-	array_for_each(line, &last->lines)
-		if ((*line)->order + 1 == list->table->symbols.count)
-			last->why_incomplete = "kallsyms ends before the module list does, so it "
-					       "may have been cut short; save it again";
+	return COMPARE(a->count ? a->items[0]->address : 0, b->count ? b->items[0]->address : 0);
 }
 
-static int add_unlisted(struct boot *boot, struct symbol_list *list)
+int symbol_list_init(struct symbol_list *list, struct kallsyms *table)
 {
-	boot->unlisted.count = 0;
-	array_for_each(entry, &list->owners) {
-		struct symbol_owner *owner = *entry;
-		const struct load load = {
-			.name = owner->name,
-			.rank = RANK_SIGHTED,
-			.late = boot->lacks_late_modules,
-		};
+	struct counts counts = { .first_image_line = UINT32_MAX,
+				 .is_sorted = true,
+				 .is_reversed = true };
 
-		if (list->is_set_aside || owner->has_moved || !owner->lines.count ||
-		    is_generated_owner(owner->name) || boot_listed_module(boot, owner->name))
-			continue;
-		owner->unlisted = boot_new_module(boot, &load);
-		if (!owner->unlisted || array_push(&boot->unlisted, owner->unlisted))
-			return -ENOMEM;
-	}
+	list->table = table;
+	if (count_lines(list, &counts))
+		return -ENOMEM;
+
+	const char *why_all = why_all_partial(list, &counts);
+
+	list->why_partial = why_all ?: why_image_partial(list, &counts) ?: list->why_partial;
+	if (check_modules(list, &counts, why_all))
+		return -ENOMEM;
+	array_sort(&list->owners, compare_owners);
 	return 0;
 }
 
-int boot_read_symbols(struct boot *boot)
+/* perf's mapping of the image ends at _etext or at _edata, depending on its version. */
+int compare_image_length(const struct image_info *image, const uint64_t ends[3], uint64_t slide)
 {
-	AUTO(symbol_list_free) struct symbol_list *list = NULL;
-	struct kallsyms *table;
-
-	if (boot->symbols)
+	if (!image->start || !image->length || image->length > LARGEST_IMAGE)
 		return 0;
-	if (boot_find_kallsyms(boot, &table))
-		return -ENOMEM;
-	table = table ?: arena_alloc(&boot->arena, sizeof(*table));
-	if (!table || symbol_list_new(table, KMODMAP_BASIS_OBSERVED, &list) ||
-	    compare_with_loads(boot, list) || add_unlisted(boot, list))
-		return -ENOMEM;
-	check_last_owner(boot, list);
-	array_for_each(source, &boot->sources)
-		list->is_old |= table == &(*source)->symbols && (*source)->symbols_are_old;
-	boot->symbols = TAKE(list);
-	return 0;
-}
-
-int boot_locate_image(struct boot *boot, struct image_report *image)
-{
-	int err = boot_read_symbols(boot);
-
-	if (err || boot->symbols->is_set_aside)
-		return err;
-	if (boot->symbols->text) {
-		image->text = boot->symbols->text;
-		image->text_may_be_stext = false;
-	}
-	image->stext = boot->symbols->stext ?: image->stext;
-	return 0;
-}
-
-const kallsym_array *module_kallsyms(const struct boot *boot, const struct module *module)
-{
-	static const kallsym_array none;
-	const struct symbol_owner *owner = table_get(&boot->symbols->owners_by_name, module->name);
-
-	return owner && module_is_loaded(module) ? &owner->lines : &none;
-}
-
-struct module *boot_kallsyms_module(const struct boot *boot, const char *name)
-{
-	const struct symbol_owner *owner = table_get(&boot->symbols->owners_by_name, name);
-
-	return boot_listed_module(boot, name) ?: owner ? owner->unlisted : NULL;
+	for (size_t i = 0; i < 3; i++)
+		if (ends[i] && ends[i] + slide == image->start + image->length)
+			return 1;
+	return ends[0] ? -1 : 0;
 }

@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-/* How far the symbols of kallsyms and System.map reach, given that they have no sizes. */
-#include "boot/symbol-list.h"
+#include "boot/symbol-reach.h"
+
+#include "boot/system.h"
+
+/* Boot code and headers may come before _text. Below that lie per-CPU offsets. */
+#define LONGEST_HEAD ((uint64_t)16 << 20)
 
 /* No function or variable is this large, so a wider gap lies between two allocations. */
 #define LARGEST_SYMBOL ((uint64_t)64 << 20)
@@ -19,15 +23,12 @@ static bool is_end_mark(const struct kallsym *symbol)
 
 static const struct load *load_of(const struct boot *boot, const struct kallsym *symbol)
 {
-	const struct module *module = symbol->owner ? boot_listed_module(boot, symbol->owner) :
-						      NULL;
-
-	return module ? module->load : NULL;
+	return symbol->owner ? loads_in_kernel(&boot->loads, symbol->owner) : NULL;
 }
 
 static bool has_base(const struct load *load)
 {
-	return load && load->start && !load->start_may_be_text;
+	return load && load_base(load);
 }
 
 /* A live module's code lies between its base and the next, so anything else was init code. */
@@ -38,21 +39,22 @@ static bool is_freed_code(const struct boot *boot, const struct kallsym *symbol)
 	if (!has_base(load) || load->life == MODULE_LOADING || !kallsym_is_code(symbol))
 		return false;
 	return symbol->address < load->start ||
-	       symbol->address >= boot_base_above(boot, load->start) ||
+	       symbol->address >= loads_start_above(&boot->loads, load->start, ANY_TIME) ||
 	       (load->size && symbol->address - load->start >= load->size);
 }
 
 bool symbol_is_live(const struct boot *boot, const struct symbol_list *list,
 		    const struct kallsym *symbol)
 {
-	if (list->is_set_aside)
+	if (list->is_ignored)
 		return false;
 	if (is_end_mark(symbol))
-		return symbol->address <= list->end;
-	if (kallsym_is_absolute(symbol) && symbol->address != (list->text ?: list->stext))
+		return symbol->address <= symbol_list_end(list);
+	if (kallsym_is_absolute(symbol) && symbol->address != symbol_list_start(list))
 		return false;
 	if (!symbol->owner)
-		return symbol->address >= list->lowest && symbol->address < list->end;
+		return add_saturating(symbol->address, LONGEST_HEAD) >= symbol_list_start(list) &&
+		       symbol->address < symbol_list_end(list);
 
 	const struct symbol_owner *owner = table_get(&list->owners_by_name, symbol->owner);
 
@@ -134,49 +136,12 @@ static struct neighbourhood look_around(const struct boot *boot, const struct sy
 	return near;
 }
 
-static struct doubt doubt_about(const struct boot *boot, const struct symbol_list *list,
-				const struct neighbourhood *near, uint64_t address)
-{
-	const struct kallsym *symbol = near->best;
-	const struct symbol_owner *owner = symbol->owner ?
-						   table_get(&list->owners_by_name, symbol->owner) :
-						   NULL;
-	const char *why_incomplete = owner ? owner->why_incomplete : list->why_incomplete;
-
-	if (owner && list->is_old && is_generated_owner(owner->name))
-		return (struct doubt){
-			CAVEAT_OTHER_TIME,
-			"BPF programs come and go, and kallsyms was read a while ago; "
-			"a new run reads it again"
-		};
-	if (owner && !has_base(load_of(boot, symbol)) &&
-	    (owner->is_scattered || share_a_page(near->before, symbol) ||
-	     share_a_page(symbol, near->next)))
-		return (struct doubt){ CAVEAT_FREED_CODE,
-				       "kallsyms may list init code that was freed; add the module "
-				       "list with --proc-modules" };
-	if (symbol->near_gap)
-		why_incomplete =
-			"a damaged line may have held a nearer symbol; save the list again";
-	if (!owner && symbol->address == list->cut_at && !why_incomplete)
-		why_incomplete = "kallsyms ends before _etext, so it was cut short; save it again";
-
-	/* No missing line can be nearer than one at the address itself. */
-	if (!why_incomplete || symbol->address == address)
-		return (struct doubt){};
-	return (struct doubt){ CAVEAT_MISSING_SYMBOLS, why_incomplete };
-}
-
 struct listed_place symbol_list_find(const struct boot *boot, const struct symbol_list *list,
 				     uint64_t address)
 {
-	static const struct doubt past_the_last_page = {
-		CAVEAT_MISSING_SYMBOLS,
-		"kallsyms does not show where the last symbol of a module or program ends",
-	};
 	struct listed_place place = { .size = KMODMAP_UNKNOWN };
 
-	if (list->is_set_aside)
+	if (list->is_ignored)
 		return place;
 
 	struct neighbourhood near = look_around(boot, list, address);
@@ -185,7 +150,7 @@ struct listed_place symbol_list_find(const struct boot *boot, const struct symbo
 		return place;
 
 	uint64_t start = near.best->address;
-	uint64_t next_base = boot_base_above(boot, start);
+	uint64_t next_base = loads_start_above(&boot->loads, start, ANY_TIME);
 
 	place.symbol = near.best;
 	place.end = MIN(near.next ? near.next->address : UINT64_MAX, next_base);
@@ -195,8 +160,48 @@ struct listed_place symbol_list_find(const struct boot *boot, const struct symbo
 		place.end = MIN(place.end,
 				round_up(add_saturating(start, SMALLEST_PAGE), SMALLEST_PAGE));
 	place.covers = address < place.end;
-	place.doubt = doubt_about(boot, list, &near, address);
-	if (place.size == KMODMAP_UNKNOWN && address / SMALLEST_PAGE != start / SMALLEST_PAGE)
-		doubt_add(&place.doubt, past_the_last_page);
+	place.shares_page = share_a_page(near.before, near.best) ||
+			    share_a_page(near.best, near.next);
 	return place;
+}
+
+static void add_owner_facts(const struct boot *boot, const struct symbol_list *list,
+			    const struct listed_place *place, struct facts *facts)
+{
+	const struct symbol_owner *owner = table_get(&list->owners_by_name, place->symbol->owner);
+
+	facts_add(facts, FACT_SYMBOLS_MISSING, owner->why_partial);
+	facts_add(facts, FACT_SAVED_DOUBT, owner->why_assumed);
+	if (is_generated_owner(owner->name) && boot->recording)
+		facts_add(facts, FACT_MAY_BE_GONE,
+			  "BPF programs and trampolines come and go, and kallsyms is not of the "
+			  "recording's time");
+	if (is_generated_owner(owner->name) && list->is_old)
+		facts_add(facts, FACT_MAY_BE_GONE,
+			  "BPF programs come and go, and kallsyms was read a while ago; a new run "
+			  "reads it again");
+	if ((owner->is_scattered || place->shares_page) && !has_base(load_of(boot, place->symbol)))
+		facts_add(facts, FACT_MAY_BE_GONE,
+			  "kallsyms may list init code that was freed; add the module list with "
+			  "--proc-modules");
+}
+
+void symbol_list_add_facts(const struct boot *boot, const struct symbol_list *list,
+			   const struct listed_place *place, uint64_t address, struct facts *facts)
+{
+	uint64_t start = place->symbol->address;
+
+	if (place->symbol->owner) {
+		add_owner_facts(boot, list, place, facts);
+	} else {
+		facts_add(facts, FACT_SYMBOLS_MISSING, list->why_partial);
+		facts_add(facts, FACT_SAVED_DOUBT, list->why_assumed);
+	}
+	facts_add(facts, FACT_LENGTH_DIFFERS, list->why_other_build);
+	if (address == start)
+		facts->set |= FACT(AT_SYMBOL_START);
+	if (place->size == KMODMAP_UNKNOWN && address / SMALLEST_PAGE != start / SMALLEST_PAGE)
+		facts_add(
+			facts, FACT_SYMBOLS_MISSING,
+			"kallsyms does not show where the last symbol of a module or program ends");
 }

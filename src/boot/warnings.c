@@ -1,24 +1,27 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-/* What the user should hear about the answers. The log passes each message on only once. */
-#include "boot/boot.h"
+#include "boot/warnings.h"
 
-void boot_warn_of_doubt(struct boot *boot, const struct doubt *doubt)
+void boot_warn_of_doubt(const struct boot *boot, const char *why)
 {
-	if (doubt->why && basis_of(KMODMAP_BASIS_COMPUTED, doubt->caveats) == KMODMAP_BASIS_ASSUMED)
-		log_warning(boot->log, "answers are assumed: %s", doubt->why);
+	if (why)
+		log_warning(boot->log, "answers are assumed: %s", why);
 }
 
-void boot_warn_of_module(struct boot *boot, const struct module *module)
+void boot_warn_of_module(const struct boot *boot, const struct module *module, uint64_t at)
 {
-	if (module->file_absent) /* then the reason names the module */
-		log_warning(boot->log, "%s", module->reason);
-	else if (module->reason)
-		log_warning(boot->log, "%s: %s", module->name, module->reason);
+	const struct module_file *file = module->file;
+
+	if (module->load->why_refuted) /* whoever refuted it has said so */
+		return;
+	if (file->is_absent) /* then the reason names the module */
+		log_warning(boot->log, "%s", file->reason);
+	else if (file->reason)
+		log_warning(boot->log, "%s: %s", module->name, file->reason);
 	else
-		boot_warn_of_doubt(boot, &module->doubt);
+		boot_warn_of_doubt(boot, module_trust(boot, module, at).why);
 }
 
-void boot_warn_of_traits(struct boot *boot, const struct module *module, uint32_t doubts)
+void boot_warn_of_traits(const struct boot *boot, const struct module *module, uint32_t doubts)
 {
 	SCOPED(buffer_release) struct buffer text = {};
 
@@ -26,12 +29,12 @@ void boot_warn_of_traits(struct boot *boot, const struct module *module, uint32_
 	if (!doubts)
 		return;
 	boot->inputs->traits_warned_of |= doubts;
-	loader_describe_doubts(module_loader(boot, module), module->object, doubts, &text);
+	loader_describe_doubts(module->loader, module->object, doubts, &text);
 	if (text.length)
 		log_warning(boot->log, "%s", text.data);
 }
 
-void boot_warn_of_all_traits(struct boot *boot, const module_array *modules)
+void boot_warn_of_all_traits(const struct boot *boot, const module_array *modules)
 {
 	const struct module *example = NULL;
 	uint32_t doubts = 0;
@@ -48,15 +51,15 @@ void boot_warn_of_all_traits(struct boot *boot, const module_array *modules)
 
 const char *boot_why_hidden(const struct boot *boot)
 {
-	if (boot->recording && boot->recording->source->report.hidden)
+	if (boot->recording && boot->recording->source->info.hidden)
 		return "the kernel hid its addresses from the recording; record again as root, or "
 		       "with kernel.kptr_restrict at 0 and kernel.perf_event_paranoid at 1";
 	return "the kernel hides its addresses; run as root, or set kernel.kptr_restrict to 0 and "
 	       "kernel.perf_event_paranoid to 1";
 }
 
-void boot_warn_if_hidden(struct boot *boot)
+void boot_warn_if_hidden(const struct boot *boot)
 {
-	if (boot->hidden)
+	if (boot->kernel.hides_addresses)
 		log_warning(boot->log, "%s", boot_why_hidden(boot));
 }

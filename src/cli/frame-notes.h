@@ -2,7 +2,7 @@
 /* The text that a command makes of each frame of a recording, written once for each address. */
 #pragma once
 
-#include "base/memo.h"
+#include "base/frame-walk.h"
 #include "cli/sample-reader.h"
 
 /* Starts zeroed but for the first two fields. */
@@ -11,8 +11,8 @@ struct frame_notes {
 	void *data;
 
 	struct buffer text;
-	struct memo memo; /* where each note begins in @text */
-	ARRAY(uint32_t) of_sample; /* the same for each frame of the present sample */
+	struct frame_walk walk; /* where each frame's note begins in @text */
+	struct sample_reader *reader;
 };
 
 void frame_notes_release(struct frame_notes *notes);
@@ -23,5 +23,5 @@ bool frame_notes_recall(struct frame_notes *notes, struct sample_reader *reader)
 /* Valid until the next frame_notes_recall(), and not aligned. */
 static inline const char *frame_note(const struct frame_notes *notes, uint32_t depth)
 {
-	return notes->text.data + notes->of_sample.items[depth];
+	return notes->text.data + notes->walk.results.items[depth];
 }

@@ -44,3 +44,18 @@ bool file_release_is(struct file_release release, const char *name)
 	return release.length && name && strlen(name) == release.length &&
 	       memcmp(name, release.text, release.length) == 0;
 }
+
+bool module_is_installed(const struct object *object, const char *release)
+{
+	return !release || file_release_is(file_release_of(object), release);
+}
+
+bool image_is_installed(const char *path, const char *release)
+{
+	const char *at = release ? strstr(path, release) : NULL;
+
+	if (!at || at == path || !strchr("-/", at[-1]))
+		return false;
+	at += strlen(release);
+	return !*at || *at == '/' || streq(at, ".debug");
+}

@@ -16,3 +16,9 @@ struct file_release {
 struct file_release file_release_of(const struct object *object);
 
 bool file_release_is(struct file_release release, const char *name);
+
+/* Whether a module is one of those that came with a kernel of @release; with NULL, of its own. */
+bool module_is_installed(const struct object *object, const char *release);
+
+/* Whether a kernel image or System.map has @release in its name, or lies in modules/RELEASE. */
+bool image_is_installed(const char *path, const char *release);

@@ -22,6 +22,8 @@ libinternal_la_SOURCES += \
 	src/files/index-check.h \
 	src/files/index.c \
 	src/files/index.h \
+	src/files/kernel-files.c \
+	src/files/kernel-files.h \
 	src/files/named-file.c \
 	src/files/named-file.h \
 	src/files/places.c \

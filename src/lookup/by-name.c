@@ -1,79 +1,66 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* What the queries that name a module or a symbol have in common. */
-#include <inttypes.h>
-
+#include "boot/evidence.h"
 #include "lookup/question.h"
 
-int answer_with(const struct question *question, enum kmodmap_status status, struct module *module)
+/* A frame's build ID is all that can choose among the builds of a module that is not loaded. */
+static const struct module *module_named(const struct question *question)
 {
-	*question->spot = spot_in_module(module, status, question->error->message);
-	return 0;
+	const struct query *query = question->query;
+	const struct load *load = boot_load_named(question->boot, query->module.text, question->at);
+
+	if (load && query->build_id.size && !load_is_in_kernel(load) && !load->file) {
+		struct load build = *load;
+		struct error key;
+
+		build.build_id = query->build_id;
+		error_set(&key, "%s %s", load->name, build_id_text(&build.build_id).hex);
+		load = boot_ask_about(question->boot, &build, key.message);
+	}
+	return load ? boot_module(question->boot, load, NEED_CODE) : NULL;
 }
 
-int answer_overshoot(const struct question *question, uint64_t size, struct module *module)
-{
-	error_set(question->error,
-		  "%s ends after %#" PRIx64 " bytes; check the offset, and that the file is the "
-		  "build that was loaded",
-		  question->query->symbol, size);
-	return answer_with(question, KMODMAP_STATUS_INVALID, module);
-}
-
-static int check_build_id(const struct question *question, struct module *module, bool *conflict)
+static bool is_of_other_build(const struct question *question, const struct module *module)
 {
 	const struct build_id *wanted = &question->query->build_id;
-	int err = modules_open(question->boot, &module, 1);
 	const struct build_id *have = module->object ? &module->object->build_id :
-						       &module->build_id;
+						       &module->file->build_id;
 
-	*conflict = !err && build_id_conflicts(wanted, have);
-	if (!*conflict)
-		return err;
+	if (!build_id_conflicts(wanted, have))
+		return false;
 	error_set(question->error,
 		  "the build ID of %s is %s, not %s; name the right file with --load, or its "
 		  "machine with --root",
 		  module->object ? module->object->path : module->name, build_id_text(have).hex,
 		  build_id_text(wanted).hex);
-	return answer_with(question, KMODMAP_STATUS_WRONG_FILE, module);
+	return true;
 }
 
-/* A frame that carries the file's build ID is itself the proof of that file. */
-static void credit_build_id(const struct query *query, struct spot *spot)
+int spot_by_name(const struct boot *boot, const struct query *query, uint64_t at, bool returning,
+		 struct spot *spot, struct error *reason)
 {
-	if (spot->section && spot->doubt.caveats == CAVEAT_UNPROVEN_FILE &&
-	    build_id_matches(&query->build_id, &spot->module->object->build_id)) {
-		spot->doubt = (struct doubt){};
-		spot_add_doubt(spot, spot->doubt);
-	}
-}
-
-int spot_by_name(struct boot *boot, const struct query *query, bool returning, struct spot *spot,
-		 struct error *reason)
-{
-	const struct question question = { boot, query, returning, spot, reason };
+	const struct question question = { boot, query, at, returning, spot, reason };
 	const char *owner = query->module.text;
-	struct module *module = NULL;
-	bool conflict = false;
-	int err = 0;
+	const struct module *module = NULL;
 
-	if (owner[0] && !streq(owner, KERNEL_IMAGE_NAME) && !is_generated_owner(owner))
-		err = boot_get_module(boot, owner, &module, reason);
-	/* The ID is all that can choose among the builds of a module that is not loaded. */
-	if (!err && module && query->build_id.size && !module_is_loaded(module))
-		err = boot_get_build(boot, owner, &query->build_id, &module);
-	if (!err && module && query->build_id.size)
-		err = check_build_id(&question, module, &conflict);
-	if (err || conflict)
-		return err;
-
+	if (owner[0] && !streq(owner, KERNEL_IMAGE_NAME) && !is_generated_owner(owner)) {
+		module = module_named(&question);
+		if (!module)
+			return -ENOMEM;
+		if (is_of_other_build(&question, module))
+			return answer_other_build(&question, module);
+	}
 	if (query->kind != QUERY_SYMBOL && !module) {
 		error_set(reason, "%s is not a module and has no base; ask by address or symbol",
 			  owner);
 		return answer_with(&question, KMODMAP_STATUS_INVALID, NULL);
 	}
-	err = query->kind == QUERY_SYMBOL ? answer_symbol(&question, module) :
-					    answer_offset(&question, module);
-	if (!err)
-		credit_build_id(query, spot);
+
+	int err = query->kind == QUERY_SYMBOL ? answer_symbol(&question, module) :
+						answer_offset(&question, module);
+
+	if (!err && spot->section &&
+	    build_id_matches(&query->build_id, &spot->module->object->build_id))
+		spot_add_facts(spot, &(struct facts){ .set = FACT(TEXT_HAS_BUILD_ID) });
 	return err;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* From "[MODULE]+0xOFF" or "SECTION+0xOFF [MODULE]" to its spot. */
+#include "boot/warnings.h"
 #include "lookup/question.h"
 
 /* The code is where the base is, so that its offsets need no base. */
@@ -15,54 +16,53 @@ static uint32_t code_section_at(const struct module *module, uint64_t offset)
 	return 0;
 }
 
-static int answer_without_base(const struct question *question, struct module *module,
+static int answer_without_base(const struct question *question, const struct module *module,
 			       uint64_t offset)
 {
 	uint32_t section = code_section_at(module, offset);
 
 	if (!section || module->layout.sections[section].basis == KMODMAP_BASIS_ASSUMED) {
-		if (module_settle(question->boot, module))
+		module = boot_module(question->boot, module->load, NEED_ALL);
+		if (!module)
 			return -ENOMEM;
 		section = code_section_at(module, offset);
 	}
 	if (!section) {
 		error_set(question->error, "not in the module's code, and its base is unknown; %s",
-			  question->boot->hidden ? boot_why_hidden(question->boot) :
-						   "give it with --load");
+			  question->boot->kernel.hides_addresses ? boot_why_hidden(question->boot) :
+								   "give it with --load");
 		return answer_with(question, KMODMAP_STATUS_NO_BASE, module);
 	}
 
 	const struct placement place = module->layout.sections[section];
 	int err = spot_in_section(question->boot, module, section, offset - place.offset,
-				  question->spot, question->error);
+				  question->at, question->spot, question->error);
 
 	if (err)
 		return err;
 	question->spot->found = place.basis;
-	spot_add_doubt(question->spot, (struct doubt){});
+	spot_add_facts(question->spot, &(struct facts){});
 	return 0;
 }
 
-int answer_offset(const struct question *question, struct module *module)
+int answer_offset(const struct question *question, const struct module *module)
 {
 	uint64_t offset = question->query->value;
 	struct spot *spot = question->spot;
-	int err = modules_place(question->boot, &module, 1);
+	int err;
 
-	if (err)
-		return err;
-	if (module->base) {
-		err = spot_at_address(question->boot, add_saturating(module->base, offset),
-				      question->returning, spot, question->error);
-		if (err || spot->module == module)
+	if (module->file->base) {
+		err = spot_at_address(question->boot, add_saturating(module->file->base, offset),
+				      question->at, question->returning, spot, question->error);
+		if (err || (spot->module && spot->module->load == module->load))
 			return err;
 		error_set(question->error, "in no section of %s; `kmodmap map %s` lists them",
 			  module->name, module->name);
 		return answer_with(question, KMODMAP_STATUS_UNMAPPED, module);
 	}
-	if (module->status != KMODMAP_STATUS_OK) {
-		error_set(question->error, "%s", module->reason);
-		return answer_with(question, module->status, module);
+	if (module->file->status != KMODMAP_STATUS_OK) {
+		error_set(question->error, "%s", module->file->reason);
+		return answer_with(question, module->file->status, module);
 	}
 	if (question->returning && offset) {
 		err = answer_without_base(question, module, offset - 1);
@@ -82,7 +82,7 @@ static size_t count_sections(const struct object *object, const char *name)
 	return count;
 }
 
-int answer_section(const struct question *question, struct module *module)
+int answer_section(const struct question *question, const struct module *module)
 {
 	const char *name = question->query->symbol;
 	uint64_t offset = question->query->value;
@@ -103,7 +103,7 @@ int answer_section(const struct question *question, struct module *module)
 	if (offset - returning >= place.size)
 		return answer_overshoot(question, place.size, module);
 
-	int err = spot_in_section(question->boot, module, section, offset - returning,
+	int err = spot_in_section(question->boot, module, section, offset - returning, question->at,
 				  question->spot, question->error);
 
 	if (!err && returning)

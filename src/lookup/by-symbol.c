@@ -2,7 +2,7 @@
 /* From "SYMBOL+0xOFF [MODULE]" to its spot. */
 #include <inttypes.h>
 
-#include "boot/symbol-list.h"
+#include "boot/kallsyms-view.h"
 #include "lookup/symbol-search.h"
 
 static int answer_from_kallsyms(const struct question *question, const struct symbol_match *match)
@@ -15,8 +15,8 @@ static int answer_from_kallsyms(const struct question *question, const struct sy
 		return answer_overshoot(question, size, match->module);
 
 	bool returning = offset && (question->returning || offset == match->size);
-	int err = spot_at_address(question->boot, start + offset - returning, false, question->spot,
-				  question->error);
+	int err = spot_at_address(question->boot, start + offset - returning, question->at, false,
+				  question->spot, question->error);
 
 	if (!err && returning)
 		spot_step_over_call(question->spot);
@@ -38,8 +38,8 @@ static int answer_from_file(const struct question *question, const struct symbol
 	bool at_end = offset == symbol->size || offset == extent || offset == reach;
 	bool returning = offset && (question->returning || at_end);
 	uint64_t in_section = symbol->offset + offset - returning;
-	int err = spot_in_section(question->boot, match->module, symbol->section, in_section, spot,
-				  question->error);
+	int err = spot_in_section(question->boot, match->module, symbol->section, in_section,
+				  question->at, spot, question->error);
 
 	if (err)
 		return err;
@@ -62,24 +62,27 @@ static int explain_size(const struct question *question, const struct symbol_mat
 		  "; name the build that was loaded with --module-dir or --root",
 		  query->symbol, match->size,
 		  match->symbol ? match->module->object->path : "kallsyms", query->size);
-	return answer_with(question, KMODMAP_STATUS_WRONG_FILE, match->module);
+	return answer_other_build(question, match->module);
 }
 
-static int explain_absence(const struct question *question, struct module *named)
+static int explain_absence(const struct question *question, const struct module *named)
 {
+	const struct symbol_list *list = boot_kallsyms(question->boot);
 	const char *symbol = question->query->symbol;
 
+	if (!list)
+		return -ENOMEM;
 	if (question->query->is_bare_word) {
 		error_set(question->error,
 			  "not a query, and no symbol of that name is known; write a hex address, "
 			  "SYMBOL+0xOFF [MODULE] or [MODULE]+0xOFF");
 		return answer_with(question, KMODMAP_STATUS_INVALID, NULL);
 	}
-	if (named && named->reason && !module_kallsyms(question->boot, named)->count) {
-		error_set(question->error, "%s", named->reason);
-		return answer_with(question, named->status, named);
+	if (named && named->file->reason && !kallsyms_of_load(list, named->load)->lines.count) {
+		error_set(question->error, "%s", named->file->reason);
+		return answer_with(question, named->file->status, named);
 	}
-	if (named && named->status == KMODMAP_STATUS_OK)
+	if (named && named->file->status == KMODMAP_STATUS_OK)
 		error_set(question->error,
 			  "%s has no symbol %s; check the spelling, and that it is the build that "
 			  "was loaded",
@@ -92,7 +95,8 @@ static int explain_absence(const struct question *question, struct module *named
 	return answer_with(question, KMODMAP_STATUS_NO_SYMBOL, named);
 }
 
-static int explain_ambiguity(const struct question *question, struct module *named, size_t count)
+static int explain_ambiguity(const struct question *question, const struct module *named,
+			     size_t count)
 {
 	bool says_all = named && question->query->size;
 
@@ -102,11 +106,12 @@ static int explain_ambiguity(const struct question *question, struct module *nam
 	return answer_with(question, KMODMAP_STATUS_AMBIGUOUS, named);
 }
 
-int answer_symbol(const struct question *question, struct module *named)
+int answer_symbol(const struct question *question, const struct module *named)
 {
 	struct symbol_search search = {
 		.boot = question->boot,
 		.query = question->query,
+		.at = question->at,
 		.error = question->error,
 	};
 	const struct symbol_match *match = &search.fitting.last;

@@ -8,12 +8,24 @@ libinternal_la_SOURCES += \
 	src/lookup/cache.h \
 	src/lookup/demangle.c \
 	src/lookup/demangle.h \
+	src/lookup/find.c \
+	src/lookup/find.h \
+	src/lookup/infer.c \
+	src/lookup/infer.h \
+	src/lookup/inference-results.c \
+	src/lookup/inference.c \
+	src/lookup/inference.h \
 	src/lookup/oops-size.c \
 	src/lookup/oops-size.h \
+	src/lookup/question.c \
 	src/lookup/question.h \
 	src/lookup/resolver.c \
 	src/lookup/resolver.h \
+	src/lookup/session.c \
+	src/lookup/session.h \
 	src/lookup/spot.c \
 	src/lookup/spot.h \
 	src/lookup/symbol-search.c \
-	src/lookup/symbol-search.h
+	src/lookup/symbol-search.h \
+	src/lookup/unrecorded.c \
+	src/lookup/unrecorded.h

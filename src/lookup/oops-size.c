@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "lookup/oops-size.h"
 
-#include "boot/boot.h"
-
 #define LARGEST_PAGE ((uint64_t)256 << 10)
 
 /* The offset in its region of the first symbol in a later section, or UINT64_MAX. */
@@ -12,7 +10,7 @@ static uint64_t next_in_region(const struct module *module, uint32_t section)
 
 	/* Within a region, sections lie in header order. */
 	for (uint32_t i = section + 1; i < module->object->section_count; i++) {
-		const struct symbol *first = symbol_from(&module->choice.file->symbols, i, 0);
+		const struct symbol *first = symbol_from(&module->file->stored->symbols, i, 0);
 
 		if (first && places[i].loaded && places[i].region == places[section].region)
 			return places[i].offset + first->offset;
@@ -30,26 +28,28 @@ static uint64_t end_of_region(const struct module *module, enum kmodmap_region r
 		const struct placement *place = &layout->sections[i];
 
 		if (region == KMODMAP_REGION_TEXT && place->region == KMODMAP_REGION_RODATA &&
-		    place->address && module->base && place->address - module->base < end)
+		    place->address && module->file->base &&
+		    place->address - module->file->base < end)
 			return layout->region_size[region];
 	}
 	return end;
 }
 
-int oops_size_prepare(struct boot *boot, struct module *module, const struct symbol *symbol)
+const struct module *oops_size_module(const struct boot *boot, const struct module *module,
+				      const struct symbol *symbol)
 {
 	const struct placement *place = &module->layout.sections[symbol->section];
 
 	if (!place->code || (!module->layout.code_doubts && !region_is_init(place->region)) ||
-	    symbol_from(&module->choice.file->symbols, symbol->section, symbol->offset + 1))
-		return 0;
-	return module_settle(boot, module);
+	    symbol_from(&module->file->stored->symbols, symbol->section, symbol->offset + 1))
+		return module;
+	return boot_module(boot, module->load, NEED_ALL);
 }
 
 uint64_t oops_size(const struct module *module, const struct symbol *symbol)
 {
 	const struct placement *place = &module->layout.sections[symbol->section];
-	const struct symbol *next = symbol_from(&module->choice.file->symbols, symbol->section,
+	const struct symbol *next = symbol_from(&module->file->stored->symbols, symbol->section,
 						symbol->offset + 1);
 
 	if (!place->code || (!next && module->is_image))
@@ -107,6 +107,6 @@ bool oops_size_fits(const struct module *module, const struct symbol *symbol, ui
 		return true;
 	if (size < expected && ends_at_mapping_symbol(module->object, symbol, size))
 		return true;
-	return !symbol_from(&module->choice.file->symbols, symbol->section, symbol->offset + 1) &&
+	return !symbol_from(&module->file->stored->symbols, symbol->section, symbol->offset + 1) &&
 	       could_reach(module, symbol, size);
 }

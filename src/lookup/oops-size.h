@@ -4,8 +4,9 @@
 
 #include "boot/module.h"
 
-/* Call this before the other two: a section's last symbol reaches into the next section. */
-int oops_size_prepare(struct boot *boot, struct module *module, const struct symbol *symbol);
+/* The layout for the other two, as a section's last symbol reaches into the next section. */
+const struct module *oops_size_module(const struct boot *boot, const struct module *module,
+				      const struct symbol *symbol);
 
 /* What the kernel prints for a symbol of a placed module. For data, the size in the file. */
 uint64_t oops_size(const struct module *module, const struct symbol *symbol);

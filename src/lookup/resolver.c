@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "lookup/resolver.h"
 
-#include "boot/image-debug.h"
+#include "boot/image.h"
+#include "boot/module-calls.h"
+#include "boot/warnings.h"
 #include "layout/calls/interrupts.h"
 #include "lookup/cache.h"
 #include "lookup/demangle.h"
@@ -9,21 +11,21 @@
 #define SOURCE_FLAGS (KMODMAP_LINES | KMODMAP_INLINES)
 
 struct resolver {
-	struct boot *boot;
+	const struct session *session;
 	struct spot spot; /* the last answer that is not in the cache */
 	struct error reason;
 	ARRAY(struct kmodmap_source) sources;
 	struct demangler demangler;
-	uint64_t epoch; /* the boot's, as of the cached spots */
+	uint64_t epoch; /* the session's, as of the cached spots */
 	struct spot_cache cache;
 };
 
-int resolver_new(struct boot *boot, struct resolver **ret)
+int resolver_new(const struct session *session, struct resolver **ret)
 {
 	*ret = calloc(1, sizeof(**ret));
 	if (!*ret)
 		return -ENOMEM;
-	(*ret)->boot = boot;
+	(*ret)->session = session;
 	return 0;
 }
 
@@ -40,17 +42,18 @@ void resolver_free(struct resolver *resolver)
 /* Not every output has a reason column, so each cause is also told once. */
 static void tell_causes(struct resolver *resolver, const struct spot *spot)
 {
-	struct boot *boot = resolver->boot;
-	struct module *module = spot->module;
+	const struct boot *boot = resolver->session->boot;
+	const struct module *module = spot->module;
 
 	if (spot->answer.status == KMODMAP_STATUS_NO_BASE)
 		boot_warn_if_hidden(boot);
-	boot_warn_of_doubt(boot, &spot->doubt);
+	boot_warn_of_doubt(boot, spot->why_assumed);
 	if (!module)
 		return;
 	/* A file that is merely absent is no loss where kallsyms gives the name. */
-	if (module->reason && (spot->answer.status != KMODMAP_STATUS_OK || !module->file_absent))
-		boot_warn_of_module(boot, module);
+	if (module->file->reason &&
+	    (spot->answer.status != KMODMAP_STATUS_OK || !module->file->is_absent))
+		boot_warn_of_module(boot, module, resolver->session->at);
 	if (spot->section && spot->found == KMODMAP_BASIS_ASSUMED) {
 		uint32_t of_code = spot->code ? module->layout.code_doubts : 0;
 
@@ -105,7 +108,7 @@ static int copy_sources(struct resolver *resolver, const struct kmodmap_source *
 }
 
 /* A return address has the line of its call, but an interrupted instruction has its own. */
-static int find_module_source(struct boot *boot, struct spot *spot, bool inlines)
+static int find_module_source(const struct boot *boot, struct spot *spot, bool inlines)
 {
 	struct kmodmap_answer *answer = &spot->answer;
 	int interrupted = 0;
@@ -115,7 +118,7 @@ static int find_module_source(struct boot *boot, struct spot *spot, bool inlines
 						answer->section_offset);
 	if (interrupted < 0)
 		return interrupted;
-	return stored_file_source(spot->module->choice.file, &boot->debug_search,
+	return stored_file_source(spot->module->file->stored, boot->debug_search,
 				  spot->module->name, spot->section,
 				  answer->section_offset - (spot->after_call && !interrupted),
 				  inlines, &answer->source);
@@ -130,9 +133,9 @@ static int add_source(struct resolver *resolver, struct spot *spot, unsigned int
 	if (!(flags & SOURCE_FLAGS) || !spot->code || answer->status != KMODMAP_STATUS_OK)
 		return 0;
 	if (spot->section)
-		err = find_module_source(resolver->boot, spot, inlines);
+		err = find_module_source(resolver->session->boot, spot, inlines);
 	else if (!spot->module && streq(answer->module, KERNEL_IMAGE_NAME))
-		err = boot_image_source(resolver->boot, answer->address - answer->offset,
+		err = boot_image_source(resolver->session->boot, answer->address - answer->offset,
 					answer->address - spot->after_call, inlines,
 					&answer->source);
 	return err ?: copy_sources(resolver, &answer->source, flags & KMODMAP_DEMANGLE);
@@ -141,16 +144,17 @@ static int add_source(struct resolver *resolver, struct spot *spot, unsigned int
 static int find_afresh(struct resolver *resolver, uint64_t address, unsigned int flags,
 		       struct spot **ret, struct error *error)
 {
-	struct boot *boot = resolver->boot;
+	const struct boot *boot = resolver->session->boot;
 	struct spot spot;
-	int err = spot_at_address(boot, address, flags & KMODMAP_RETURN_ADDRESS, &spot, error);
+	int err = spot_at_address(boot, address, resolver->session->at,
+				  flags & KMODMAP_RETURN_ADDRESS, &spot, error);
 
 	err = err ?: finish(resolver, &spot, flags);
 	if (err)
 		return err;
-	if (resolver->epoch != boot->epoch)
+	if (resolver->epoch != resolver->session->epoch)
 		cache_clear(&resolver->cache);
-	resolver->epoch = boot->epoch;
+	resolver->epoch = resolver->session->epoch;
 	*ret = cache_add(&resolver->cache, &spot, flags);
 	return *ret ? 0 : -ENOMEM;
 }
@@ -158,12 +162,25 @@ static int find_afresh(struct resolver *resolver, uint64_t address, unsigned int
 int resolve_address(struct resolver *resolver, uint64_t address, unsigned int flags,
 		    const struct spot **ret, struct error *error)
 {
-	bool cache_holds = resolver->epoch == resolver->boot->epoch;
+	bool cache_holds = resolver->epoch == resolver->session->epoch;
 	struct spot *spot = cache_holds ? cache_find(&resolver->cache, address, flags) : NULL;
 	int err = spot ? 0 : find_afresh(resolver, address, flags, &spot, error);
 
 	*ret = spot;
 	return err || !(flags & SOURCE_FLAGS) ? err : add_source(resolver, spot, flags);
+}
+
+int resolve_frame(struct resolver *resolver, uint64_t address, bool is_return_address,
+		  unsigned int flags, const struct spot **ret, struct frame_result *result,
+		  struct error *error)
+{
+	flags |= KMODMAP_EXECUTED | (is_return_address ? KMODMAP_RETURN_ADDRESS : 0);
+
+	int err = resolve_address(resolver, address, flags, ret, error);
+
+	if (!err)
+		result->enters_interrupt = (*ret)->answer.enters_interrupt;
+	return err;
 }
 
 /* The query's module, if it has one, is where a line of text puts the address. */
@@ -190,8 +207,8 @@ int resolve_query(struct resolver *resolver, const struct query *query, unsigned
 	if (query->kind == QUERY_ADDRESS)
 		return resolve_address_query(resolver, query, flags, ret, error);
 
-	int err = spot_by_name(resolver->boot, query, flags & KMODMAP_RETURN_ADDRESS,
-			       &resolver->spot, &resolver->reason);
+	int err = spot_by_name(resolver->session->boot, query, resolver->session->at,
+			       flags & KMODMAP_RETURN_ADDRESS, &resolver->spot, &resolver->reason);
 
 	if (err) {
 		*error = resolver->reason;

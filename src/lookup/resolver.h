@@ -2,12 +2,14 @@
 /* Whole answers: a spot with its source lines, its readable name and its warnings. */
 #pragma once
 
+#include "base/frame-walk.h"
+#include "lookup/session.h"
 #include "lookup/spot.h"
 
 struct resolver;
 
-/* @boot must outlive the resolver. */
-int resolver_new(struct boot *boot, struct resolver **ret);
+/* @session must outlive the resolver. */
+int resolver_new(const struct session *session, struct resolver **ret);
 void resolver_free(struct resolver *resolver);
 DEFINE_AUTO(struct resolver *, resolver_free)
 
@@ -18,3 +20,8 @@ int resolve_query(struct resolver *resolver, const struct query *query, unsigned
 		  const struct spot **ret, struct error *error);
 int resolve_text(struct resolver *resolver, const char *text, unsigned int flags,
 		 const struct spot **ret, struct error *error);
+
+/* For walk_frames(): like resolve_address() for a sample's frame, and fills in the interrupt. */
+int resolve_frame(struct resolver *resolver, uint64_t address, bool is_return_address,
+		  unsigned int flags, const struct spot **ret, struct frame_result *result,
+		  struct error *error);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "lookup/spot.h"
 
+#include "boot/module-calls.h"
+
 struct spot spot_without_answer(enum kmodmap_status status, const char *reason)
 {
 	const struct kmodmap_answer answer = {
@@ -15,7 +17,8 @@ struct spot spot_without_answer(enum kmodmap_status status, const char *reason)
 	return (struct spot){ .answer = answer };
 }
 
-struct spot spot_in_module(struct module *module, enum kmodmap_status status, const char *reason)
+struct spot spot_in_module(const struct module *module, enum kmodmap_status status,
+			   const char *reason)
 {
 	struct spot spot = spot_without_answer(status, reason);
 
@@ -30,75 +33,81 @@ static const char *why_nameless(const struct module *module, uint32_t section)
 
 	if (place->stub)
 		return "a stub that the loader wrote; look at the calling frame";
-	if (!module->choice.file->symbols.symbols.count)
+	if (!module->file->stored->symbols.symbols.count)
 		return "the file has no symbols; name an unstripped one with --module-dir";
 	if (place->code)
 		return "padding, or code that has no symbol; disassemble the section at this offset";
 	return "data that has no symbol; dump the section at this offset";
 }
 
-void spot_add_doubt(struct spot *spot, struct doubt doubt)
+void spot_add_facts(struct spot *spot, const struct facts *facts)
 {
-	doubt_add(&spot->doubt, doubt);
-	spot->answer.basis = basis_of(spot->found, spot->doubt.caveats);
+	struct facts all = *facts;
+
+	all.set |= spot->facts | (spot->code ? 0 : FACT(IS_DATA));
+
+	struct trust trust = trust_decide(&all, spot->from, spot->found);
+
+	if (trust.status != KMODMAP_STATUS_OK) {
+		uint64_t address = spot->answer.address;
+
+		*spot = spot_in_module(spot->module, trust.status, trust.why);
+		spot->answer.address = address;
+		return;
+	}
+	spot->facts = all.set;
+
+	/* If an earlier fact still decides, so does its reason. */
+	spot->why_assumed = trust.is_lowered ? trust.why ?: spot->why_assumed : NULL;
+	spot->answer.basis = trust.basis;
 	if (spot->answer.status == KMODMAP_STATUS_OK)
-		spot->answer.reason = spot->doubt.why;
+		spot->answer.reason = spot->why_assumed;
 }
 
-int spot_weigh_frames(struct boot *boot, struct spot *spot, struct error *error)
+void spot_add_fact(struct spot *spot, enum fact fact, const char *why)
 {
-	struct doubt doubt = {};
-	int err = 0;
+	struct facts facts = {};
 
-	/* Frames show when a late module's code was there, and say nothing of its data. */
-	if (spot->module && (spot->code || !spot->module->load->late))
-		err = module_doubt_from_frames(boot, spot->module, &doubt, error);
-	if (doubt.caveats)
-		spot_add_doubt(spot, doubt);
-	return err;
+	facts_add(&facts, fact, why);
+	spot_add_facts(spot, &facts);
 }
 
-int spot_in_section(struct boot *boot, struct module *module, uint32_t section, uint64_t offset,
-		    struct spot *spot, struct error *error)
+int spot_in_section(const struct boot *boot, const struct module *module, uint32_t section,
+		    uint64_t offset, uint64_t at, struct spot *spot, struct error *error)
 {
-	struct stored_file *file = module->choice.file;
+	struct stored_file *file = module->file->stored;
 	struct kmodmap_answer *answer = &spot->answer;
 	int err = stored_file_read_symbols(file, error);
 
-	if (!err && module->layout.sections[section].basis == KMODMAP_BASIS_ASSUMED &&
-	    module_section_state(module, section) == KMODMAP_STATE_RESIDENT)
-		err = module_settle(boot, module);
-	if (err)
-		return err;
+	if (module_section_state(module, section) == KMODMAP_STATE_RESIDENT)
+		module = boot_module_for_section(boot, module, section);
+	if (err || !module)
+		return err ?: -ENOMEM;
 
 	const struct placement *place = &module->layout.sections[section];
+	struct facts facts = module_facts_at(boot, module, at);
 
-	*spot = spot_without_answer(KMODMAP_STATUS_OK, NULL);
-	spot->module = module;
+	*spot = spot_in_module(module, KMODMAP_STATUS_OK, NULL);
 	spot->section = section;
 	spot->code = place->code;
 	spot->symbol = symbol_at(&file->symbols, section, offset);
+	spot->from = READ_FROM_FILE;
 	spot->found = KMODMAP_BASIS_COMPUTED; /* with no address, from the file alone */
-	answer->module = module->name;
 	answer->section = module->object->sections[section].name;
 	answer->section_offset = offset;
 	if (module_section_state(module, section) == KMODMAP_STATE_RESIDENT) {
 		answer->address = place->address + offset;
 		spot->found = place->basis;
 	}
-	spot_add_doubt(spot, module->doubt);
-	err = spot_weigh_frames(boot, spot, error);
-	if (err)
-		return err;
-
-	if (!spot->symbol) {
+	if (spot->symbol) {
+		answer->symbol = spot->symbol->name;
+		answer->offset = offset - spot->symbol->offset;
+		answer->size = spot->symbol->size;
+	} else {
 		answer->status = KMODMAP_STATUS_NO_SYMBOL;
 		answer->reason = why_nameless(module, section);
-		return 0;
 	}
-	answer->symbol = spot->symbol->name;
-	answer->offset = offset - spot->symbol->offset;
-	answer->size = spot->symbol->size;
+	spot_add_facts(spot, &facts);
 	return 0;
 }
 
@@ -112,14 +121,15 @@ bool spot_can_call(const struct spot *spot)
 }
 
 /* Reading the code takes time, and inside a function both bytes have the same name anyway. */
-int spot_ends_without_call(struct boot *boot, const struct spot *spot)
+int spot_ends_without_call(const struct boot *boot, const struct spot *spot)
 {
 	if (!spot->section)
 		return 0;
 
-	struct module *module = spot->module;
+	const struct module *module = spot->module;
 	uint64_t offset = spot->answer.section_offset + 1;
-	const struct symbol *next = symbol_at(&module->choice.file->symbols, spot->section, offset);
+	const struct symbol *next = symbol_at(&module->file->stored->symbols, spot->section,
+					      offset);
 	bool ends_section = offset == module->layout.sections[spot->section].size;
 
 	if (!ends_section && (!next || next == spot->symbol))

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "lookup/symbol-search.h"
 
-#include "boot/image-debug.h"
+#include "boot/image.h"
 #include "lookup/oops-size.h"
 
 static void add_match(struct symbol_search *search, const struct symbol_match *match, bool is_code,
@@ -15,7 +15,7 @@ static void add_match(struct symbol_search *search, const struct symbol_match *m
 	matches->last = *match;
 }
 
-static int match_in_file(struct symbol_search *search, struct module *module,
+static int match_in_file(struct symbol_search *search, const struct module *module,
 			 const struct symbol *symbol)
 {
 	const struct placement *place = &module->layout.sections[symbol->section];
@@ -24,7 +24,8 @@ static int match_in_file(struct symbol_search *search, struct module *module,
 
 	if (!place->loaded)
 		return 0;
-	if (oops_size_prepare(search->boot, module, symbol))
+	module = oops_size_module(search->boot, module, symbol);
+	if (!module)
 		return -ENOMEM;
 
 	struct symbol_match match = { module, symbol, .size = oops_size(module, symbol) };
@@ -43,9 +44,9 @@ static int read_if_defined(struct symbol_search *search, struct stored_file *fil
 	return stored_file_read_symbols(file, search->error) ?: 1;
 }
 
-static int search_file_for_lto(struct symbol_search *search, struct module *module)
+static int search_file_for_lto(struct symbol_search *search, const struct module *module)
 {
-	struct stored_file *file = module->choice.file;
+	struct stored_file *file = module->file->stored;
 	int result = read_if_defined(search, file, search->lto_prefix);
 
 	if (result <= 0)
@@ -57,9 +58,9 @@ static int search_file_for_lto(struct symbol_search *search, struct module *modu
 	return 0;
 }
 
-static int search_file(struct symbol_search *search, struct module *module)
+static int search_file(struct symbol_search *search, const struct module *module)
 {
-	struct stored_file *file = module->choice.file;
+	struct stored_file *file = module->file->stored;
 	const struct symbol *symbol = NULL;
 	int result = read_if_defined(search, file, search->query->symbol);
 
@@ -75,7 +76,7 @@ static int search_file(struct symbol_search *search, struct module *module)
 }
 
 static void match_listed(struct symbol_search *search, const struct symbol_list *list,
-			 const struct kallsym *listed, struct module *module)
+			 const struct kallsym *listed, const struct module *module)
 {
 	if (!symbol_is_live(search->boot, list, listed))
 		return;
@@ -90,18 +91,28 @@ static void match_listed(struct symbol_search *search, const struct symbol_list 
 			  !comparable || match.size == size);
 }
 
+static void match_if_lto(struct symbol_search *search, const struct symbol_list *list,
+			 const struct kallsym *listed, const struct module *module)
+{
+	if (starts_with(listed->name, search->lto_prefix))
+		match_listed(search, list, listed, module);
+}
+
 /* @module is NULL for the image and generated code, whose symbols are then searched by @owner. */
 static int search_listed(struct symbol_search *search, const struct symbol_list *list,
-			 struct module *module, const char *owner)
+			 const struct module *module, const char *owner)
 {
 	const struct kallsym *listed;
 	int err = kallsyms_named(list->table, search->query->symbol, &listed);
+	bool tries_lto = !listed && search->tries_listed_lto;
 
-	if (!listed && search->tries_listed_lto)
-		array_for_each(other, &list->table->symbols)
-			if (starts_with(other->name, search->lto_prefix) &&
-			    streq(other->owner ?: KERNEL_IMAGE_NAME, owner))
-				match_listed(search, list, other, module);
+	if (tries_lto && module)
+		array_for_each(line, &kallsyms_of_load(list, module->load)->lines)
+			match_if_lto(search, list, *line, module);
+	if (tries_lto && streq(owner, KERNEL_IMAGE_NAME))
+		array_for_each(line, &list->table->symbols)
+			if (!line->owner)
+				match_if_lto(search, list, line, NULL);
 
 	for (; listed; listed = kallsyms_namesake(list->table, listed))
 		if (streq(listed->owner ?: KERNEL_IMAGE_NAME, owner))
@@ -109,101 +120,92 @@ static int search_listed(struct symbol_search *search, const struct symbol_list 
 	return err;
 }
 
-static int search_image(struct symbol_search *search)
+static int search_kallsyms(struct symbol_search *search, const struct module *module,
+			   const char *owner)
 {
-	struct boot *boot = search->boot;
-	int err = boot_read_image(boot, search->error);
+	const struct symbol_list *list = boot_kallsyms(search->boot);
 
-	if (err)
-		return err;
-
-	struct module *elf = boot->image.elf;
-
-	/* A symbol needs no KASLR offset, so the debug package serves even without one. */
-	if (!elf && !boot_image_symbols(boot) && boot_debug_image(boot, &elf))
-		return -ENOMEM;
-	if (elf)
-		return search_file(search, elf);
-	return search_listed(search, boot->image.map_symbols ?: boot->symbols, NULL,
-			     KERNEL_IMAGE_NAME);
+	return list ? search_listed(search, list, module, owner) : -ENOMEM;
 }
 
-static int search_module(struct symbol_search *search, struct module *module)
+static int search_image(struct symbol_search *search)
 {
-	struct boot *boot = search->boot;
-	int err = modules_place(boot, &module, 1);
+	struct kernel_symbols symbols;
 
-	if (err || module->status == KMODMAP_STATUS_OK)
-		return err ?: search_file(search, module);
-	err = boot_read_symbols(boot);
-	return err ?: search_listed(search, boot->symbols, module, module->name);
+	if (boot_symbols(search->boot, &symbols))
+		return -ENOMEM;
+
+	/* A symbol needs no KASLR offset, so the debug package serves even without one. */
+	const struct kernel_image *image = symbols.image->elf || symbols.of_image ?
+						   symbols.image :
+						   boot_debug_image(search->boot);
+
+	if (!image || image->elf)
+		return image ? search_file(search, image->elf) : -ENOMEM;
+	return symbols.of_image ? search_listed(search, symbols.of_image, NULL, KERNEL_IMAGE_NAME) :
+				  0;
+}
+
+static int search_module(struct symbol_search *search, const struct module *module)
+{
+	return module_has_layout(module) ? search_file(search, module) :
+					   search_kallsyms(search, module, module->name);
 }
 
 /* kallsyms, where there is one, says which modules' files are worth opening. */
-static int add_candidates(struct symbol_search *search, const module_array *modules,
-			  module_array *candidates)
+static int list_candidates(struct symbol_search *search, load_list *candidates)
 {
-	struct kallsyms *table = search->boot->symbols->table;
+	const struct loads *loads = &search->boot->loads;
+	const struct symbol_list *list = boot_kallsyms(search->boot);
 	const struct kallsym *first;
 
-	if (kallsyms_named(table, search->query->symbol, &first))
+	if (!list || kallsyms_named(list->table, search->query->symbol, &first))
 		return -ENOMEM;
 
-	array_for_each(module, modules) {
+	array_for_each(load, &loads->modules) {
 		const struct kallsym *listed = first;
 
-		while (listed && !(listed->owner && streq(listed->owner, (*module)->name)))
-			listed = kallsyms_namesake(table, listed);
-		if ((listed || !first || !module_kallsyms(search->boot, *module)->count) &&
-		    *module == boot_kallsyms_module(search->boot, (*module)->name) &&
-		    array_push(candidates, *module))
+		while (listed && !(listed->owner && streq(listed->owner, (*load)->name)))
+			listed = kallsyms_namesake(list->table, listed);
+		if ((listed || !first || !kallsyms_of_load(list, *load)->lines.count) &&
+		    *load == loads_named(loads, (*load)->name, search->at) &&
+		    array_push(candidates, *load))
 			return -ENOMEM;
 	}
 	return 0;
 }
 
-static int place_candidates(struct symbol_search *search, module_array *candidates)
-{
-	struct boot *boot = search->boot;
-	int err = boot_read_all_loads(boot, search->error);
-
-	err = err ?: add_candidates(search, &boot->modules, candidates);
-	err = err ?: add_candidates(search, &boot->unlisted, candidates);
-	return err ?: modules_place(boot, candidates->items, candidates->count);
-}
-
 static int search_everywhere(struct symbol_search *search)
 {
-	SCOPED(array_release) module_array candidates = {};
+	SCOPED(array_release) load_list candidates = {};
 	int err = search_image(search);
 
 	/* An oops gives a size, and names the module unless there is none. */
 	if (err || (search->query->size && search->fitting.count))
 		return err;
 
-	err = search_listed(search, search->boot->symbols, NULL, "bpf");
-	err = err ?: place_candidates(search, &candidates);
-	array_for_each(module, &candidates)
-		err = err ?: search_module(search, *module);
+	err = search_kallsyms(search, NULL, "bpf") ?: list_candidates(search, &candidates);
+	err = err ?: boot_prefetch(search->boot, &candidates);
+	array_for_each(load, &candidates) {
+		const struct module *module = err ? NULL :
+						    boot_module(search->boot, *load, NEED_CODE);
+
+		err = err ?: module ? search_module(search, module) : -ENOMEM;
+	}
 	return err;
 }
 
 static int search_without_module(struct symbol_search *search)
 {
-	struct boot *boot = search->boot;
 	const char *owner = search->query->module.text;
 
 	if (!owner[0])
 		return search_everywhere(search);
-	if (streq(owner, KERNEL_IMAGE_NAME))
-		return search_image(search);
-
-	int err = boot_read_symbols(boot);
-
-	return err ?: search_listed(search, boot->symbols, NULL, owner);
+	return streq(owner, KERNEL_IMAGE_NAME) ? search_image(search) :
+						 search_kallsyms(search, NULL, owner);
 }
 
-int symbol_search_run(struct symbol_search *search, struct module *named)
+int symbol_search_run(struct symbol_search *search, const struct module *named)
 {
 	stpcpy(stpcpy(search->lto_prefix, search->query->symbol), LTO_SUFFIX);
 

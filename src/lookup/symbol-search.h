@@ -9,7 +9,7 @@
 
 /* A symbol of the wanted name, from a file or else from kallsyms. */
 struct symbol_match {
-	struct module *module;
+	const struct module *module;
 	const struct symbol *symbol;
 	const struct kallsym *listed;
 	uint64_t size; /* as an oops prints it */
@@ -22,8 +22,9 @@ struct symbol_matches {
 };
 
 struct symbol_search {
-	struct boot *boot;
+	const struct boot *boot;
 	const struct query *query;
+	uint64_t at;
 	struct error *error;
 	char lto_prefix[SYMBOL_NAME_SIZE + sizeof(LTO_SUFFIX)];
 	bool tries_listed_lto; /* a last resort, as kallsyms has no index for that */
@@ -32,5 +33,5 @@ struct symbol_search {
 	struct symbol_matches other;
 };
 
-/* Set the first three fields and zero the rest. @named is as for answer_symbol(). */
-int symbol_search_run(struct symbol_search *search, struct module *named);
+/* Set the first four fields and zero the rest. @named is as for answer_symbol(). */
+int symbol_search_run(struct symbol_search *search, const struct module *named);

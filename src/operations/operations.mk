@@ -41,6 +41,8 @@ libinternal_la_SOURCES += \
 	src/operations/annotate/text-boot-learn.c \
 	src/operations/annotate/text-boot.c \
 	src/operations/annotate/text-boot.h \
+	src/operations/annotate/text-compare.c \
+	src/operations/annotate/text-compare.h \
 	src/operations/diagnose/caveats.c \
 	src/operations/diagnose/caveats.h \
 	src/operations/diagnose/code-maps.c \

@@ -40,7 +40,7 @@ static int check_directories(const struct settings *settings, struct error *erro
 	return err;
 }
 
-/* Inputs are read again and answers worked out again, but the user needs to hear a thing once. */
+/* Inputs are read again and answers worked out again, but the user needs each message once. */
 static void warn_once(void *data, const char *message)
 {
 	struct inputs *inputs = data;

@@ -6,7 +6,7 @@ int source_read_list(struct source *source, int fd, const char *path, struct err
 	SCOPED(array_release) module_list list = {};
 	int err = module_list_read(fd, path, &source->inputs->log, &source->arena, &list, error);
 
-	return err ?: report_add_list(&source->report, &list);
+	return err ?: info_add_list(&source->info, &list);
 }
 
 bool source_list_differs(const struct source *source, const char *path)
@@ -18,24 +18,28 @@ bool source_list_differs(const struct source *source, const char *path)
 	AUTO(close) int fd = file_open_regular(path, &ignored);
 
 	if (fd < 0 || module_list_read(fd, path, &silent, &names, &list, &ignored))
-		return source->report.list_rank;
-	return !source->report.list_rank || !report_has_list(&source->report, &list);
+		return source->info.list_origin;
+	return !source->info.list_origin || !info_has_list(&source->info, &list);
+}
+
+int kallsyms_read_found(const char *path, const struct log *log, struct kallsyms *table)
+{
+	struct error cause;
+	AUTO(close) int fd = file_open_regular(path, &cause);
+	int err = fd < 0 ? fd : kallsyms_read(fd, path, log, table, &cause);
+
+	if (!err || err == -ENOMEM)
+		return err;
+	log_warning(log, "%s", cause.message);
+	return 0;
 }
 
 int kallsyms_read_inside(const char *root, const char *path, const struct log *log,
 			 struct kallsyms *table)
 {
 	struct host_path found;
-	struct error cause;
 
 	if (root_resolve(root, &found, "%s", path))
 		return 0;
-
-	AUTO(close) int fd = file_open_regular(found.text, &cause);
-	int err = fd < 0 ? fd : kallsyms_read(fd, found.text, log, table, &cause);
-
-	if (!err || err == -ENOMEM)
-		return err;
-	log_warning(log, "%s", cause.message);
-	return 0;
+	return kallsyms_read_found(found.text, log, table);
 }

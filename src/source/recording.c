@@ -6,43 +6,47 @@
 #include "formats/text/module-name.h"
 #include "source/records.h"
 
-static void timeline_release(struct timeline *timeline)
-{
-	free(timeline->loads.items);
-	generated_release(&timeline->code);
-	*timeline = (struct timeline){};
-}
+_Static_assert(PERF_LAST_MOMENT + 1 < ANY_TIME, "a span can end after the last sample");
 
-static struct build_id build_id_of(const struct perf_reader *reader,
+static struct build_id build_id_of(const struct recording *recording,
 				   const struct perf_mapping *mapping)
 {
-	const struct build_id *listed = perf_build_id(reader, mapping->path);
+	const struct build_id *listed = perf_build_id(recording->reader, mapping->path);
 
 	return mapping->build_id.size || !listed ? mapping->build_id : *listed;
 }
 
 /* A guest may be of the host's other word size, but s390 has only one. */
-static uint16_t machine_of(const struct source *source, const struct perf_reader *reader)
+static uint16_t machine_of(const struct recording *recording)
 {
-	const char *arch = perf_header(reader)->arch;
+	const char *arch = perf_header(recording->reader)->arch;
+	bool is_guest = recording->source->inputs->settings->perf.guest;
 
-	if (!arch || (source->inputs->settings->perf.guest && !starts_with(arch, "s390")))
-		return 0;
-	return elf_machine_from_uname(arch);
+	return !arch || (is_guest && !starts_with(arch, "s390")) ? 0 : elf_machine_from_uname(arch);
 }
 
-static int take_image(struct source *source, const struct perf_reader *reader,
-		      const struct perf_mapping *mapping, struct timeline *timeline)
+static int take_image(struct recording *recording, const struct perf_record *record)
 {
-	timeline->image = (struct image_report){
+	const struct perf_mapping *mapping = &record->mapping;
+	struct source *source = recording->source;
+
+	source->info.image = (struct image_info){
 		.text_may_be_stext = mapping->reference_guessed,
 		.start = mapping->start,
 		.length = mapping->length,
-		.build_id = build_id_of(reader, mapping),
+		.build_id = build_id_of(recording, mapping),
 	};
-	image_report_set(&timeline->image, mapping->reference, mapping->reference_address);
-	timeline->reference = pool_add(&source->inputs->names, mapping->reference);
-	return timeline->reference ? 0 : -ENOMEM;
+	image_info_set(&source->info.image, mapping->reference, mapping->reference_address);
+	source->info.hidden &= !image_is_located(&source->info.image);
+
+	/* In a pipe from perf inject it comes late, and the other inputs were not held against it.
+	 */
+	if (source->described && !recording->reference)
+		source->inputs->generation++;
+	if (!recording->reference)
+		recording->reference_moment = record->moment;
+	recording->reference = pool_add(&source->inputs->names, mapping->reference);
+	return recording->reference ? 0 : -ENOMEM;
 }
 
 static bool name_of(const char *path, struct module_name *name)
@@ -52,169 +56,129 @@ static bool name_of(const char *path, struct module_name *name)
 	return module_name_from_path(name, path);
 }
 
-static int take_module(struct source *source, const struct perf_reader *reader,
-		       const struct perf_mapping *mapping, struct timeline *timeline)
+static int take_module(struct recording *recording, const struct perf_record *record)
 {
+	const struct perf_mapping *mapping = &record->mapping;
+	struct source *source = recording->source;
 	struct module_name name;
 
 	if (!mapping->start || !name_of(mapping->path, &name) ||
-	    timeline->loads.count >= LIMIT_MODULES)
+	    recording->module_count >= LIMIT_MODULES)
 		return 0;
 
-	struct record *record = arena_alloc(&source->arena, sizeof(*record));
+	struct record *copy = arena_alloc(&source->arena, sizeof(*copy));
 	const char *path = pool_add(&source->inputs->names, mapping->path);
 	const struct load load = {
 		.name = pool_add(&source->inputs->names, name.text),
-		.rank = RANK_RECORDED,
+		.origin = ORIGIN_RECORDING,
 		.start = mapping->start,
 		.size = mapping->length,
-		.start_may_be_text = machine_of(source, reader) == EM_S390,
-		.build_id = build_id_of(reader, mapping),
-		.record = record,
+		.start_may_be_text = machine_of(recording) == EM_S390,
+		.build_id = build_id_of(recording, mapping),
+		.when.from = record->moment,
+		.why_doubted = strstr(mapping->path, MARK_IN_PATH) ?
+				       WRITTEN_IN_DOUBT("this mapping") :
+				       NULL,
+		.record = copy,
 	};
 
-	if (!record || !path || !load.name)
+	if (!copy || !path || !load.name)
 		return -ENOMEM;
-	*record = (struct record){ path, load.start, load.size, load.build_id };
-	return array_push(&timeline->loads, load);
+	*copy = (struct record){ path, load.start, load.size, load.build_id };
+	recording->module_count++;
+	return array_push(&source->info.loads, load);
 }
 
-/* Takes in all records up to the next sample. */
-static int advance(struct source *source, struct perf_reader *reader, struct timeline *timeline,
-		   const struct kmodmap_sample **sample, struct error *error)
+static const char *owner_of(const struct perf_code *code)
 {
-	const struct perf_record *record;
+	if (code->bpf)
+		return "bpf";
+	return starts_with(code->name, "kprobe") ? "__builtin__kprobes" : "__builtin__ftrace";
+}
+
+static int take_code(struct source *source, const struct perf_record *record)
+{
+	const struct perf_code *code = &record->code;
+	const struct load load = {
+		.name = pool_add(&source->inputs->names, code->name),
+		.owner = owner_of(code),
+		.kind = LOAD_GENERATED,
+		.origin = ORIGIN_RECORDING,
+		.start = code->start,
+		.size = code->removed || !code->start ? 0 : code->length,
+		.when.from = record->moment,
+	};
+
+	return load.name ? array_push(&source->info.loads, load) : -ENOMEM;
+}
+
+/* Takes in all records up to the next sample. Returns 1 and that sample, or 0 at the end. */
+static int read_loads(struct recording *recording, const struct perf_record **ret,
+		      struct error *error)
+{
 	int result;
 
-	while ((result = perf_next(reader, &record, error)) > 0) {
-		if (record->kind == PERF_GOT_SAMPLE) {
-			*sample = &record->sample;
-			break;
-		}
+	while ((result = perf_next(recording->reader, ret, error)) > 0) {
+		const struct perf_record *record = *ret;
+
+		if (record->kind == PERF_GOT_SAMPLE)
+			return 1;
 		if (record->kind == PERF_GOT_CODE)
-			result = generated_announce(&timeline->code, &record->code,
-						    &source->inputs->names);
+			result = take_code(recording->source, record);
 		else if (record->mapping.reference)
-			result = take_image(source, reader, &record->mapping, timeline);
+			result = take_image(recording, record);
 		else
-			result = take_module(source, reader, &record->mapping, timeline);
+			result = take_module(recording, record);
 		if (result)
 			break;
 	}
+	*ret = NULL;
 	return result;
 }
 
-static int read_opening(struct source *source, struct perf_reader *reader,
-			struct timeline *timeline, const struct kmodmap_sample **sample,
+static int next_in_file(struct recording *recording, const struct perf_record **ret,
 			struct error *error)
 {
-	*sample = NULL;
+	const struct inputs *inputs = recording->source->inputs;
+	int result = 0;
 
-	int result = advance(source, reader, timeline, sample, error);
-
-	timeline->opening_count = timeline->loads.count;
-	return result < 0 ? result : records_review(&timeline->loads, &timeline->image);
+	if (!recording->samples)
+		result = perf_reopen(recording->reader, &inputs->settings->perf, &inputs->log,
+				     &recording->samples, error);
+	if (result)
+		return result;
+	do
+		result = perf_next(recording->samples, ret, error);
+	while (result > 0 && (*ret)->kind != PERF_GOT_SAMPLE);
+	return result;
 }
 
-static int read_rest(struct source *source, struct perf_reader *reader, struct timeline *timeline,
-		     struct error *error)
+int recording_next_sample(struct recording *recording, const struct perf_record **ret,
+			  struct error *error)
 {
-	const struct kmodmap_sample *ignored;
-	int result;
-
-	while ((result = advance(source, reader, timeline, &ignored, error)) > 0)
-		continue;
-	return result ?: records_review(&timeline->loads, &timeline->image);
-}
-
-static int scan(struct recording *recording, struct error *error)
-{
-	AUTO(perf_close) struct perf_reader *reader = NULL;
-	struct source *source = recording->source;
-	struct perf_source file = source->inputs->settings->perf;
-	const struct kmodmap_sample *first;
-
-	file.skip_samples = true;
-	timeline_release(&recording->scanned);
-	recording->scanned.code.timeless = true;
-
-	int err = perf_reopen(recording->reader, &file, &source->inputs->log, &reader, error);
-
-	err = err ?: read_opening(source, reader, &recording->scanned, &first, error);
-	return err || !first ? err : read_rest(source, reader, &recording->scanned, error);
-}
-
-int recording_read_whole(struct recording *recording, struct error *error)
-{
-	if (recording->whole)
-		return 0;
-	if (recording_is_rereadable(recording)) {
-		int err = scan(recording, error);
-
-		recording->whole = err ? NULL : &recording->scanned;
-		return err;
-	}
-	recording->whole = &recording->now;
-	recording->position = RECORDING_SPENT;
-	recording->now.code.timeless = true;
-	if (!TAKE(recording->first_sample))
-		return 0;
-	return read_rest(recording->source, recording->reader, &recording->now, error);
+	if (recording_is_file(recording))
+		return next_in_file(recording, ret, error);
+	if (recording->pipe_is_past_start)
+		return read_loads(recording, ret, error);
+	recording->pipe_is_past_start = true;
+	*ret = recording->first_sample;
+	return *ret != NULL;
 }
 
 int recording_rewind(struct recording *recording, struct error *error)
 {
-	struct source *source = recording->source;
-	const struct perf_source *file = &source->inputs->settings->perf;
-	struct perf_reader *reader;
-
-	if (recording->position == RECORDING_AT_START)
+	perf_close(TAKE(recording->samples));
+	if (!recording->pipe_is_past_start)
 		return 0;
-	if (!recording_is_rereadable(recording))
-		return fail(error, ESPIPE,
-			    "%s: a pipe's samples must be read before anything is resolved",
-			    file->path);
-
-	int err = perf_reopen(recording->reader, file, &source->inputs->log, &reader, error);
-
-	if (err)
-		return err;
-	perf_close(recording->reader);
-	recording->reader = reader;
-	recording->position = RECORDING_AT_START;
-	timeline_release(&recording->now);
-	return read_opening(source, reader, &recording->now, &recording->first_sample, error);
+	return fail(error, ESPIPE, "%s: a pipe's samples must be read before anything is resolved",
+		    recording->source->inputs->settings->perf.path);
 }
 
-/* In a pipe from perf inject, the image's mapping may come after the first samples. */
-static void note_image(struct recording *recording, const struct timeline *timeline)
+double recording_progress(const struct recording *recording)
 {
-	recording->reference = timeline->reference;
-	recording->source->report.image = timeline->image;
-	if (image_is_located(&timeline->image))
-		recording->source->report.hidden = false;
-}
-
-int recording_next_sample(struct recording *recording, const struct kmodmap_sample **ret,
-			  struct error *error)
-{
-	if (recording->position == RECORDING_SPENT)
-		return recording_rewind(recording, error);
-	if (recording->position == RECORDING_AT_START) {
-		recording->position = RECORDING_STREAMING;
-		recording->sample_number = 0;
-		*ret = recording->first_sample;
-		return *ret != NULL;
-	}
-
-	int result = advance(recording->source, recording->reader, &recording->now, ret, error);
-
-	recording->sample_number += result > 0;
-	if (!recording->reference && recording->now.reference) {
-		note_image(recording, &recording->now);
-		recording->source->inputs->generation++;
-	}
-	return result;
+	if (!recording_is_file(recording))
+		return -1;
+	return recording->samples ? perf_progress(recording->samples) : 0;
 }
 
 static const char *named(const struct inputs *inputs)
@@ -224,62 +188,54 @@ static const char *named(const struct inputs *inputs)
 
 static void release(struct source *source)
 {
-	struct recording *recording = TAKE(source->state);
+	struct recording *recording = TAKE(source->inputs->recording);
 
-	source->inputs->recording = NULL;
 	if (!recording)
 		return;
 	perf_close(recording->reader);
-	timeline_release(&recording->now);
-	timeline_release(&recording->scanned);
+	perf_close(recording->samples);
 	free(recording);
 }
 
-/* perf record --tail-synthesize writes the mappings last, and perf inject -B each at its first hit.
- */
-static bool mappings_may_come_late(const struct recording *recording)
-{
-	const struct timeline *opening = &recording->now;
-
-	if (!recording->first_sample || !recording_is_rereadable(recording) ||
-	    recording->source->inputs->settings->perf.guest)
-		return false;
-	return opening->reference ? opening->image.text_may_be_stext : !opening->loads.count;
-}
-
 /* Where addresses are hidden, perf lists no BPF programs either, and the image at 0 if at all. */
-static bool shows_an_address(const struct timeline *timeline)
+static bool shows_an_address(const struct recording *recording)
 {
-	if (timeline->loads.count)
+	const struct source_info *info = &recording->source->info;
+
+	if (recording->module_count)
 		return true;
-	return timeline->reference ? image_is_located(&timeline->image) :
-				     timeline->code.code.count > 0;
+	if (recording->reference)
+		return image_is_located(&info->image);
+	return info_has_bases(info);
 }
 
-static int fill_report(struct recording *recording, const struct timeline *seen)
+static int complete_info(struct recording *recording)
 {
 	struct source *source = recording->source;
-	struct report *report = &source->report;
-	const char *release = perf_header(recording->reader)->release;
+	struct source_info *info = &source->info;
 
-	note_image(recording, seen);
-	report->elf_machine = machine_of(source, recording->reader);
-	report->list_rank = seen->loads.count ? RANK_RECORDED : RANK_NONE;
-	for (size_t i = 0; i < seen->opening_count; i++)
-		if (array_push(&report->loads, seen->loads.items[i]))
-			return -ENOMEM;
+	/* What perf lists along with the image was there all along, even with --tail-synthesize. */
+	array_for_each(load, &info->loads)
+		if (load->kind == LOAD_MODULE && load->when.from == recording->reference_moment)
+			load->when.from = 0;
+	info->elf_machine = machine_of(recording);
+	info->list_origin = recording->module_count ? ORIGIN_RECORDING : ORIGIN_NONE;
+	if (records_review(&info->loads, &info->image))
+		return -ENOMEM;
 
 	/* The header and the paths are the host's. */
 	if (source->inputs->settings->perf.guest)
 		return 0;
-	report->hidden = !shows_an_address(seen);
-	report->release = release;
-	return release ? 0 : records_find_release(&seen->loads, &source->arena, &report->release);
+	info->hidden = !shows_an_address(recording);
+	info->release = perf_header(recording->reader)->release;
+	return info->release ? 0 :
+			       records_find_release(&info->loads, &source->arena, &info->release);
 }
 
 static int describe(struct source *source, struct error *error)
 {
 	struct inputs *inputs = source->inputs;
+	struct perf_source file = inputs->settings->perf;
 
 	release(source);
 
@@ -287,23 +243,23 @@ static int describe(struct source *source, struct error *error)
 
 	if (!recording)
 		return -ENOMEM;
-	source->state = inputs->recording = recording;
+	inputs->recording = recording;
 	recording->source = source;
+	file.skip_samples = true;
 
-	int err = perf_open(&inputs->settings->perf, &inputs->log, &recording->reader, error);
+	int result = perf_open(&file, &inputs->log, &recording->reader, error);
 
-	if (!err)
-		err = read_opening(source, recording->reader, &recording->now,
-				   &recording->first_sample, error);
-	recording->mappings_come_late = !err && mappings_may_come_late(recording);
-	if (recording->mappings_come_late)
-		err = recording_read_whole(recording, error);
-	return err ?: fill_report(recording, recording->whole ?: &recording->now);
+	if (result)
+		return result;
+	do
+		result = read_loads(recording, &recording->first_sample, error);
+	while (result > 0 && recording_is_file(recording));
+	return result < 0 ? result : complete_info(recording);
 }
 
 const struct source_ops recording_source = {
 	.named = named,
 	.describe = describe,
 	.release = release,
-	.is_never_set_aside = true,
+	.defines_boot = true,
 };

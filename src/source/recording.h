@@ -1,50 +1,37 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /*
- * A perf recording as a source. Its report has what comes before the first sample. What comes
- * later is kept in two views: up to the present sample, and over the whole recording.
+ * A perf recording as a source. A file is scanned for all its loads when it is opened. A pipe gives
+ * those before its first sample, and adds the others as its samples are read.
  */
 #pragma once
 
-#include "source/generated.h"
 #include "source/inputs.h"
 
-/* What one pass over the recording has met. */
-struct timeline {
-	load_array loads; /* the first @opening_count come before the first sample */
-	size_t opening_count;
-	struct generated code;
-	struct image_report image;
-	const char *reference; /* the symbol by which perf locates the image, or NULL */
-};
+/* mend keeps a module's file under this folder if its answers were not firm. */
+#define MARK_IN_PATH "/kmodmap-assumed/"
 
 struct recording {
 	struct source *source;
-	struct perf_reader *reader;
-	const struct kmodmap_sample *first_sample; /* read, but not yet handed out */
-	enum {
-		RECORDING_AT_START,
-		RECORDING_STREAMING,
-		RECORDING_SPENT, /* a pipe that was read to its end for the whole timeline */
-	} position;
-	uint64_t sample_number; /* of the one last handed out, from 0 */
-	struct timeline now;
-	struct timeline scanned;
-	const struct timeline *whole; /* NULL until recording_read_whole() */
-	bool mappings_come_late; /* so the opening ones say little, and @whole has been read */
-	const char *reference; /* as in struct timeline */
+	struct perf_reader *reader; /* that read the loads, and has the header */
+	struct perf_reader *samples; /* of a file; NULL until the first is asked for */
+	const struct perf_record *first_sample; /* of a pipe: read, but not yet handed out */
+	bool pipe_is_past_start;
+	const char *reference; /* the symbol by which perf locates the image, or NULL */
+	uint64_t reference_moment;
+	size_t module_count;
 };
 
-/* Returns 1 and the next sample, with recording->now as of its time; or 0 at the end. */
-int recording_next_sample(struct recording *recording, const struct kmodmap_sample **ret,
+/* Returns 1 and the next sample, or 0 at the end. */
+int recording_next_sample(struct recording *recording, const struct perf_record **ret,
 			  struct error *error);
 
 /* Makes the first sample the next one. A pipe fails if it has been read any further. */
 int recording_rewind(struct recording *recording, struct error *error);
 
-/* Sets recording->whole. A file keeps its position, but a pipe's samples are lost. */
-int recording_read_whole(struct recording *recording, struct error *error);
+/* As kmodmap_progress(). */
+double recording_progress(const struct recording *recording);
 
-static inline bool recording_is_rereadable(const struct recording *recording)
+static inline bool recording_is_file(const struct recording *recording)
 {
 	return perf_header(recording->reader)->rereadable;
 }

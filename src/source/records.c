@@ -54,12 +54,12 @@ static void mark_exact_sizes(load_pointers *loads)
 	}
 }
 
-int records_review(load_array *loads, const struct image_report *image)
+int records_review(load_array *loads, const struct image_info *image)
 {
 	SCOPED(array_release) load_pointers sorted = {};
 
 	array_for_each(load, loads)
-		if (array_push(&sorted, load))
+		if (load->record && array_push(&sorted, load))
 			return -ENOMEM;
 	drop_shared_build_ids(&sorted, &image->build_id);
 	mark_exact_sizes(&sorted);
@@ -70,7 +70,7 @@ int records_find_release(const load_array *loads, struct arena *arena, const cha
 {
 	*ret = NULL;
 	array_for_each(load, loads) {
-		const char *at = load->record->path;
+		const char *at = load->record ? load->record->path : "";
 
 		scan_literal(&at, "/usr");
 		if (!scan_literal(&at, "/lib/modules/") || !is_digit(*at) || !strchr(at, '/'))

@@ -2,10 +2,10 @@
 /* What perf's module records say when they are taken together. */
 #pragma once
 
-#include "source/report.h"
+#include "source/info.h"
 
 /* Drops the build IDs that cannot be true, and marks the sizes that are exact. 0 or -ENOMEM. */
-int records_review(load_array *loads, const struct image_report *image);
+int records_review(load_array *loads, const struct image_info *image);
 
 /* The RELEASE of the first path under lib/modules/RELEASE, or NULL. Returns 0 or -ENOMEM. */
 int records_find_release(const load_array *loads, struct arena *arena, const char **ret);

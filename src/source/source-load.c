@@ -14,7 +14,7 @@ static int describe(struct source *source, struct error *error)
 	struct inputs *inputs = source->inputs;
 
 	array_for_each(given, &inputs->settings->loads) {
-		struct load load = { .rank = RANK_GIVEN,
+		struct load load = { .origin = ORIGIN_USER,
 				     .start = given->base,
 				     .file = given->file };
 
@@ -23,7 +23,7 @@ static int describe(struct source *source, struct error *error)
 		if (table_get(&seen, load.name))
 			return fail(error, EINVAL, "%s: --load names the module %s twice",
 				    given->file, load.name);
-		if (table_put(&seen, load.name, source) || array_push(&source->report.loads, load))
+		if (table_put(&seen, load.name, source) || array_push(&source->info.loads, load))
 			return -ENOMEM;
 	}
 	return 0;
@@ -32,5 +32,5 @@ static int describe(struct source *source, struct error *error)
 const struct source_ops load_source = {
 	.named = named,
 	.describe = describe,
-	.is_never_set_aside = true,
+	.defines_boot = true,
 };

@@ -2,6 +2,7 @@
 #include "source/source-memory.h"
 
 #include "files/debug-search.h"
+#include "files/kernel-files.h"
 #include "source/inputs.h"
 
 static const char *vmcore_named(const struct inputs *inputs)
@@ -46,19 +47,14 @@ static int list_debug_file(struct source *source, const struct kernel_memory *ke
 
 static int list_files(void *data, const struct kernel_memory *kernel, string_array *paths)
 {
-	static const char *const map_folders[] = { "boot", "usr/lib/debug/boot" };
 	struct source *source = data;
 	const struct settings *settings = source->inputs->settings;
-	struct host_path path;
+	int err = settings->vmlinux ? array_push(paths, settings->vmlinux) : 0;
 
-	if (settings->vmlinux && array_push(paths, settings->vmlinux))
-		return -ENOMEM;
-	for (size_t i = 0; i < ARRAY_SIZE(map_folders); i++)
-		if (!root_resolve(settings->root, &path, "%s/System.map-%s", map_folders[i],
-				  kernel->release) &&
-		    add_path(source, path.text, paths))
-			return -ENOMEM;
-	return list_debug_file(source, kernel, paths);
+	err = err   ?:
+		      kernel_files_find(settings->root, kernel->release, "System.map",
+					&source->arena, paths);
+	return err ?: list_debug_file(source, kernel, paths);
 }
 
 static struct memory_input input_of(struct source *source)
@@ -76,7 +72,7 @@ static int describe(struct source *source, struct error *error)
 {
 	SCOPED(array_release) module_list list = {};
 	struct memory_input input = input_of(source);
-	struct report *report = &source->report;
+	struct source_info *info = &source->info;
 	struct kernel_memory *kernel;
 	int err = input.is_live ? 0 : source_watch(source, source->name);
 
@@ -85,16 +81,20 @@ static int describe(struct source *source, struct error *error)
 	if (err)
 		return err;
 	source->state = kernel;
-	report->release = kernel->release;
-	report->elf_machine = kernel->machine;
-	report->image.text = kernel->text;
-	report->image.stext = kernel->stext;
-	report->image.build_id = kernel->build_id;
+	info->release = kernel->release;
+	info->elf_machine = kernel->machine;
+	info->image.text = kernel->text;
+	info->image.stext = kernel->stext;
+	info->image.build_id = kernel->build_id;
 
 	array_for_each(module, &kernel->modules.list)
 		if (array_push(&list, module->listed))
 			return -ENOMEM;
-	return kernel->has_module_list ? report_add_list(report, &list) : 0;
+	if (kernel->has_module_list && info_add_list(info, &list))
+		return -ENOMEM;
+	for (size_t i = 0; i < info->loads.count; i++)
+		info->loads.items[i].memory = &kernel->modules.list.items[i];
+	return 0;
 }
 
 /* If the guest cannot be asked, reading it again will say why. */

@@ -78,8 +78,8 @@ static int read_release(struct source *source)
 	at += strspn(at, " \t\r\n");
 	if (!is_digit(*at))
 		return 0;
-	source->report.release = arena_strndup(&source->arena, at, strcspn(at, " \t\r\n"));
-	return source->report.release ? 0 : -ENOMEM;
+	source->info.release = arena_strndup(&source->arena, at, strcspn(at, " \t\r\n"));
+	return source->info.release ? 0 : -ENOMEM;
 }
 
 /* A bad list is an error only if there is no other input to go by. */
@@ -99,7 +99,7 @@ static int read_list(struct source *source, struct error *error)
 	return 0;
 }
 
-static int sight_sysfs_modules(struct source *source)
+static int list_sysfs_modules(struct source *source)
 {
 	SCOPED(array_release) string_array names = {};
 	int err = watch(source, "sys/module");
@@ -107,15 +107,15 @@ static int sight_sysfs_modules(struct source *source)
 	err = err ?: sysfs_list_modules(source->name, &source->arena, &names);
 	array_for_each(name, &names)
 		if (!err)
-			err = array_push(&source->report.loads,
-					 (struct load){ .name = *name, .rank = RANK_SIGHTED });
+			err = array_push(&source->info.loads,
+					 (struct load){ .name = *name, .origin = ORIGIN_SEEN });
 	return err;
 }
 
 static int describe(struct source *source, struct error *error)
 {
 	struct root_state *state = source->state ?: calloc(1, sizeof(*state));
-	struct report *report = &source->report;
+	struct source_info *info = &source->info;
 
 	if (!state)
 		return -ENOMEM;
@@ -127,13 +127,13 @@ static int describe(struct source *source, struct error *error)
 
 	int err = snapshot_read_manifest(source->name, &source->arena, &state->manifest, error);
 
-	report->manifest = &state->manifest;
+	info->manifest = &state->manifest;
 	if (state->manifest.kernel_symbol)
-		image_report_set(&report->image, state->manifest.kernel_symbol,
-				 state->manifest.kernel_address);
+		image_info_set(&info->image, state->manifest.kernel_symbol,
+			       state->manifest.kernel_address);
 	err = err ?: read_release(source);
 	err = err ?: read_list(source, error);
-	return err || report->list_rank ? err : sight_sysfs_modules(source);
+	return err || info->list_origin ? err : list_sysfs_modules(source);
 }
 
 static bool changed(struct source *source)
@@ -144,7 +144,7 @@ static bool changed(struct source *source)
 	if (find_existing(source) != state->existing)
 		return true;
 	if (root_resolve(source->name, &path, LIST_PATH))
-		return source->report.list_rank;
+		return source->info.list_origin;
 	return source_list_differs(source, path.text);
 }
 

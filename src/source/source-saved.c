@@ -31,7 +31,7 @@ static int describe_list(struct source *source, struct error *error)
 	AUTO(close) int fd = open_named(source->name, error);
 	int err = fd < 0 ? fd : source_read_list(source, fd, source->name, error);
 
-	if (!err && !source->report.loads.count)
+	if (!err && !source->info.loads.count)
 		log_warning(&source->inputs->log, "%s lists no modules; check how it was saved",
 			    source->name);
 	return err;
@@ -69,7 +69,7 @@ static int describe_kallsyms(struct source *source, struct error *error)
 	if (!table->symbols.count && !table->hidden)
 		log_warning(log, "%s lists no symbols; check how it was saved", source->name);
 	source->symbols_read = true;
-	return report_add_symbols(&source->report, table);
+	return info_add_symbols(&source->info, table);
 }
 
 const struct source_ops kallsyms_source = {
@@ -102,5 +102,5 @@ const struct source_ops kcore_source = {
 	.named = kcore_named,
 	.describe = describe_kcore,
 	.symbols = read_kcore_symbols,
-	.is_never_set_aside = true,
+	.defines_boot = true,
 };

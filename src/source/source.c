@@ -8,7 +8,7 @@ int source_describe(struct source *source, struct error *error)
 	int err = source->described ? 0 : source->ops->describe(source, error);
 
 	/* A text from another boot keeps the release when this source is read again. */
-	err = err ?: pool_keep(&source->inputs->names, &source->report.release);
+	err = err ?: pool_keep(&source->inputs->names, &source->info.release);
 	if (err)
 		source_forget(source);
 	source->described = !err;
@@ -76,7 +76,7 @@ bool source_age_symbols(struct source *source)
 void source_forget(struct source *source)
 {
 	source->described = source->symbols_read = source->symbols_are_old = false;
-	report_release(&source->report);
+	info_release(&source->info);
 	kallsyms_release(&source->symbols);
 	source->watched.count = 0;
 	table_release(&source->watched_paths);

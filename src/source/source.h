@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /*
- * A source reports what one input shows, and knows no other input. To add one, write its
+ * A source says what one input shows, and knows no other input. To add one, write its
  * source_ops and put them in the table in inputs.c.
  */
 #pragma once
@@ -8,7 +8,7 @@
 #include <time.h>
 
 #include "base/stamp.h"
-#include "source/report.h"
+#include "source/info.h"
 #include "source/settings.h"
 #include "source/sysfs.h"
 
@@ -20,7 +20,7 @@ struct source_ops {
 	/* The name of the input for messages, or NULL if the settings have no such input. */
 	const char *(*named)(const struct inputs *inputs);
 
-	/* Fills in the empty source->report. It is called again once the input has changed. */
+	/* Fills in the empty source->info. It is called again once the input has changed. */
 	int (*describe)(struct source *source, struct error *error);
 
 	/* Whether the input now shows something else. The watched files are checked anyway. */
@@ -42,7 +42,7 @@ struct source_ops {
 	/* Frees source->state. */
 	void (*release)(struct source *source);
 
-	bool is_never_set_aside; /* it defines the boot, and so is compared with nothing */
+	bool defines_boot; /* and so is compared with nothing */
 };
 
 struct watched_file {
@@ -59,7 +59,7 @@ struct source {
 
 	/* These last until the input changes. */
 	bool described;
-	struct report report;
+	struct source_info info;
 	bool symbols_read;
 	struct kallsyms symbols;
 	struct timespec symbols_time;

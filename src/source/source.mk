@@ -1,17 +1,16 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 libinternal_la_SOURCES += \
-	src/source/generated.c \
-	src/source/generated.h \
+	src/source/info.c \
+	src/source/info.h \
 	src/source/inputs.c \
 	src/source/inputs.h \
+	src/source/load.h \
 	src/source/proc-files.c \
 	src/source/proc-files.h \
 	src/source/recording.c \
 	src/source/recording.h \
 	src/source/records.c \
 	src/source/records.h \
-	src/source/report.c \
-	src/source/report.h \
 	src/source/settings.h \
 	src/source/snapshot-format.c \
 	src/source/snapshot-format.h \

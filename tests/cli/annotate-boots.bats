@@ -289,11 +289,11 @@ END
 	done
 }
 
-@test "a later frame of that function may show that the right build was loaded since" {
+@test "a later frame that fits does not bring a refuted file back" {
 	rewrites <<END
  demo_set_action+0x6c/0x90 [demo]
 pc : 0xffffffffc04600e4
  demo_set_action+0x6c/0x80 [demo]
-pc : 0xffffffffc04600e4$BURN
+pc : 0xffffffffc04600e4
 END
 }

@@ -51,5 +51,5 @@ same() {
 
 # The recorded roots keep only the lines of the image's kallsyms that they need, and kmodmap says so.
 without_trim_warning() {
-	sed "/kallsyms has too few of the kernel's functions/d"
+	sed "/kallsyms lacks .*give the whole file/d"
 }

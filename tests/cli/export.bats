@@ -81,7 +81,7 @@ perf_kvm_names() {
 	printf '.text\nnop\n.globl f\nf: ret\n' | as --32 -o m.ko || skip 'no assembler for i386'
 	mkdir root
 	run -0 --separate-stderr "$KMODMAP" export kallsyms --root root --load m.ko@f8000000
-	same "$output" $'00000000 A _text\nf8000001 t f\t[m]'
+	same "$output" $'00000000 A _text\n00000001 a __kmodmap_partial\t[m]\nf8000001 t f\t[m]'
 	run -0 --separate-stderr "$KMODMAP" export proc-modules --root root --load m.ko@f8000000
 	same "$output" 'm 4096 - - Live 0xf8000000'
 }

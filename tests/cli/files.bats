@@ -184,7 +184,7 @@ IN_DEMO_LIB=ffffffffc0459044
 	new_module $TREE/b.ko 'section .text code 10' 'function g 0 10'
 	ask 1 resolve status,module,symbol,basis --root root ffffffffc0000004 ffffffffc0001004 \
 		ffffffffc0002004
-	rows "ok a f assumed" "ok b g computed" "no-file c - -"
+	rows "ok a f assumed" "ok b g assumed" "no-file c - -"
 	has "$stderr" a.ko "has room for 0x1000"
 }
 

@@ -23,21 +23,27 @@ setup_file() {
 	for ((n = 0; n < 100; n++)); do
 		functions=$(awk -v n=$n 'BEGIN {
 			for (i = 0; i < 320; i++) printf "function m%d_f%d %x 40\n", n, i, i * 64 }')
-		new_module "$ROOT/lib/modules/6.12.0/m$n.ko" "id $((10000000 + n))" \
+		new_module "$ROOT/lib/modules/6.12.0/m$n.ko" 'modinfo license GPL' unstripped \
+			"id $((10000000 + n))" \
 			'section .text code 5000' "$functions"
 		printf 'm%d 0 0 - Live 0xffffffffc0%02x0000\n' $n $n
 	done >"$ROOT/proc/modules"
 
-	awk 'BEGIN {
-		print "ffffffff81000000 T _text"
-		for (i = 1; i <= 120000; i++) printf "ffffffff81%06x %s image_f%d\n", i * 64, i % 2 ? "T" : "t", i
+	local names='split("__put_task_struct __request_region __wake_up do_exit fput kfree panic " \
+		"schedule vsnprintf wake_up_process", name)
+		for (i = 11; i <= 120000; i++) name[i] = "image_f" i'
+
+	awk 'BEGIN {'"$names"'
+		print "ffffffff81000000 T _text\nffffffff81000000 T _stext"
+		for (i = 1; i <= 120000; i++)
+			printf "ffffffff81%06x %s %s\n", i * 64, i == 11 ? "W" : i % 2 ? "T" : "t", name[i]
 		printf "ffffffff81%06x T _etext\n", i * 64
 		for (n = 0; n < 100; n++)
 			for (i = 0; i < 320; i++)
 				printf "ffffffffc0%02x%04x t m%d_f%d\t[m%d]\n", n, i * 64, n, i, n
 	}' >"$KALLSYMS"
-	awk 'BEGIN {
-		for (i = 1; i <= 120000; i++) printf "ffffffff81%06x image_f%d vmlinux\n", i * 64 + 16, i
+	awk 'BEGIN {'"$names"'
+		for (i = 1; i <= 120000; i++) printf "ffffffff81%06x %s vmlinux\n", i * 64 + 16, name[i]
 		for (n = 0; n < 100; n++)
 			for (i = 0; i < 320; i++)
 				printf "ffffffffc0%02x%04x m%d_f%d m%d\n", n, i * 64 + 16, n, i, n

@@ -101,7 +101,7 @@ UNNAMED=("- - -" "- - -" "- - -" "- - -")
 	has "$stderr" "fits both" a.ko twin.ko
 	same "$(wc -l <<<"$stderr")" 1
 	ask 0 samples reason --infer --root root --perf perf.data
-	has "$output" "fits both"
+	has "$output" "no one file"
 }
 
 @test "too few calls give no name" {

@@ -42,6 +42,17 @@ new_recording() {
 	printf '%s\n' "${@:3}" | "$BUILD/tests/tools/make-recording" "$1" "$2" "${ARCH:-x86_64}"
 }
 
+# make_whole FILE ADDRESS: adds to a list of the image's symbols what every kernel has, at ADDRESS.
+make_whole() {
+	local start
+	start=$(awk '$3 == "_text" { print $1 }' "$1")
+	{
+		[[ -z $start ]] || echo "$start T _stext"
+		printf "$2 %s\n" 't local' 'W weak' 'T '{__put_task_struct,__request_region,__wake_up} \
+			'T '{do_exit,fput,kfree,panic,schedule,vsnprintf,wake_up_process}
+	} >>"$1"
+}
+
 # ask STATUS COMMAND COLUMNS [ARGUMENT]...: leaves rows in $output, with a space between fields.
 ask() {
 	local actual=0 saved=$BATS_TEST_TMPDIR/.ask

@@ -132,13 +132,15 @@ listing() {
 	rows "dies 0x10" "padded 0x0" "__pfx_padded 0x10"
 }
 
-@test "a damaged line makes the answers that it may bear on assumed" {
-	listing 'ffffffff81000000 T _text' 'ffffffff81000100 T one' 'ffffffff81000100 T alias' \
-		'ffffffff810002' 'ffffffff81000300 T three' 'ffffffff81000400 T _etext' \
-		'ffffffffc0000000 t a1 [a]' 'ffffffffc0004000 t b1 [b]' 'ffffffffc0004200 t b3 [b]'
-	printf 'ffffffffc0004100 t b' >>root/proc/kallsyms
-	ask 0 resolve symbol,basis --root root ffffffff81000{004,204,304} ffffffffc000{0004,4104}
-	rows '_text observed' 'one assumed' 'three observed' 'a1 observed' 'b1 assumed'
+@test "a damaged line makes all answers assumed, but those at a symbol's first byte" {
+	listing 'ffffffff81000000 T _text' 'ffffffff81000100 T one' 'ffffffff81000400 T _etext'
+	make_whole root/proc/kallsyms ffffffff81000300
+	printf '%s\t[a]\n' 'ffffffffc0000000 t a1' 'ffffffffc0000200 t a3' >>root/proc/kallsyms
+	ask 0 resolve symbol,basis --root root ffffffff8100010{0,4} ffffffffc0000{000,104}
+	rows 'one observed' 'one observed' 'a1 observed' 'a1 observed'
+	printf 'ffffffffc0000100 t a' >>root/proc/kallsyms
+	ask 0 resolve symbol,basis --root root ffffffff8100010{0,4} ffffffffc0000{000,104}
+	rows 'one observed' 'one assumed' 'a1 observed' 'a1 assumed'
 }
 
 @test "lsmod's output is named as such, wherever it is given" {

@@ -161,7 +161,7 @@ demo_lib  .text          demo_lib_work  0x0     observed"
 		'samples --format=folded'; do
 		read -r -a words <<<"$command"
 		run -2 to_full_disk "${words[@]}" --perf "$ROOT/perf/spin.data"
-		same "$(without_trim_warning <<<"$output")" \
+		same "$(sed '/answers are assumed/d' <<<"$output")" \
 			"kmodmap: cannot write to standard output: No space left on device"
 	done
 }

@@ -119,3 +119,41 @@ teardown() {
 	answers g7+0x1 "g7 -"
 	has "$(<messages)" "vmlinux: the file changed while it was read"
 }
+
+@test "after a rebuild and a reload at the same base, kallsyms picks the new file" {
+	new_root root 6.12.0 'm 0 0 - Live 0xffffffffc0000000'
+	start_resolve section,symbol,offset,basis
+	for size in 20 40; do
+		new_module root/lib/modules/6.12.0/m.ko 'section .text code 60' "function one 0 $size" \
+			"function two $size 20"
+		printf 'ffffffffc00000%s\t[m]\n' '00 t one' "$size t two" >root/proc/kallsyms
+		answers "ffffffffc00000${size%0}4" ".text two 0x4 observed"
+	done
+}
+
+@test "an input that is half written or gone costs only the answers meanwhile" {
+	copy_root x86_64-6.1 root "${FILES[@]}"
+	cp "$OLD/proc/modules" list
+	grep -v '\[' "$OLD/proc/kallsyms" >System.map
+	start_resolve status,symbol --proc-modules list --vmlinux System.map
+	answers "$OLD_SPIN" "ok demo_spin"
+	head -c 10 "$OLD/proc/modules" >list
+	answers "$OLD_SPIN" "no-base -"
+	mv System.map away
+	cp "$OLD/proc/modules" list
+	answers "$OLD_SPIN" "no-base -"
+	mv away System.map
+	answers "$OLD_SPIN" "ok demo_spin"
+	has "$(<messages)" list System.map
+}
+
+@test "annotate passes lines through while its list is half written" {
+	copy_root x86_64-6.1 root "${FILES[@]}"
+	cp "$OLD/proc/modules" list
+	start annotate --proc-modules list
+	answers 'pc : 0xffffffffc04600e4' 'pc : 0xffffffffc04600e4 demo_burn+0x4/0xa0 [demo]'
+	head -c 10 "$OLD/proc/modules" >list
+	answers 'pc : 0xffffffffc04600e4' 'pc : 0xffffffffc04600e4'
+	cp "$OLD/proc/modules" list
+	answers 'pc : 0xffffffffc04600e4' 'pc : 0xffffffffc04600e4 demo_burn+0x4/0xa0 [demo]'
+}

@@ -19,6 +19,7 @@ new_kernel() {
 		'label _etext ffffffff81000100'
 	printf 'ffffffff81000%s\n' '000 T _text' '040 T start_kernel' '060 t rest' '100 T _etext' \
 		>System.map
+	make_whole System.map ffffffff81000080
 	new_recording perf.data 6.12.0 "kernel ffffffff81600000 100 $1"
 	new_root root 6.12.0
 }
@@ -264,7 +265,7 @@ new_kernel() {
 
 @test "--vmlinux is moved by the KASLR offset, as ELF and as System.map" {
 	new_kernel aa01
-	printf 'ffffffff81600%s\n' '000 T _text' '100 T _etext' >kallsyms
+	printf 'ffffffff81600%s\n' '000 T _text' '040 T start_kernel' '100 T _etext' >kallsyms
 	for file in vmlinux System.map; do
 		for input in --perf=perf.data --kallsyms=kallsyms; do
 			ask 1 resolve address,module,symbol,offset,basis --root root --vmlinux $file \
@@ -326,10 +327,10 @@ new_kernel() {
 	same "$(grep -o '[a-z_-]*\.ko[.a-z]*' trace)" named.ko
 }
 
-@test "one address opens one module file, once" {
+@test "one address opens one module file, once, where sysfs or kallsyms places it" {
 	strace -o /dev/null true || skip "strace cannot run here"
-	bare_root arm64-6.12 bare
-	for root in bare "$ROOTS/arm64-6.12"; do
+	copy_root arm64-6.12 with-kallsyms lib proc
+	for root in with-kallsyms "$ROOTS/arm64-6.12"; do
 		ASAN_OPTIONS=detect_leaks=0 strace -f -o trace -e trace=open,openat \
 			"$KMODMAP" resolve --root "$root" ffffa8732b51d04c ffffa8732b51d050
 		same "$(grep -o '[a-z_-]*\.ko[.a-z]*' trace)" demo-lib.ko.xz

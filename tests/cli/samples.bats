@@ -178,15 +178,15 @@ a2           1  0x4         1  a"
 
 @test "a module that is recorded in another's place takes its addresses from then on" {
 	two_modules
-	new_recording perf.data 6.12.0 'module [b] ffffffffc0000000 1000' 'sample ffffffffc0000004' \
-		settle 'module [a] ffffffffc0000000 1000' 'sample ffffffffc0000004'
+	new_recording perf.data 6.12.0 'module [b] ffffffffc0000000 1000 bb02' 'sample ffffffffc0000004' \
+		settle 'module [a] ffffffffc0000000 1000 aa01' 'sample ffffffffc0000004'
 	ask 0 samples symbol --root root --perf perf.data
 	rows b1 a1
 
-	# The miss in between makes it read on.
-	ask 1 resolve symbol --root root --perf perf.data ffffffffc0000004 1000 ffffffffc0000004
-	rows b1 - b1
-	has "$stderr" "as of the start"
+	ask 1 resolve status --root root --perf perf.data ffffffffc0000004
+	rows ambiguous
+	ask 0 map module,basis --root root --perf perf.data
+	same "$(sort -u <<<"$output")" 'a computed'
 }
 
 @test "perf record --tail-synthesize lists the modules last" {
@@ -269,4 +269,51 @@ a2           1  0x4         1  a"
 	ask 0 samples time,address --root "$OLD" --perf cut.data
 	same "$output" "$whole"
 	has "$stderr" "cut.data: the recording is cut off"
+}
+
+@test "a later record changes no answer with the order of the questions" {
+	two_modules
+	new_recording perf.data 6.12.0 'module [a] ffffffffc0000000 5000 aa01' \
+		'sample ffffffffc0000004' settle 'module [b] ffffffffc0003000 1000 bb02' \
+		'sample ffffffffc0003004'
+	echo 'b 4096 0 - Live 0xffffffffc0003000' >list
+	inputs=(--root root --perf perf.data --proc-modules list)
+	ask 0 resolve symbol,basis "${inputs[@]}" ffffffffc000{0,3}004
+	rows 'a1 computed' 'b1 computed'
+	ask 0 resolve symbol,basis "${inputs[@]}" ffffffffc000{3,0}004
+	rows 'b1 computed' 'a1 computed'
+}
+
+@test "a module that is recorded over a part of another ends that one's certainty" {
+	two_modules
+	new_module root/lib/modules/6.12.0/big.ko 'id cc03' 'section .text code 2000' \
+		'function big 0 2000'
+	new_recording perf.data 6.12.0 'module [a] ffffffffc0001000 1000 aa01' \
+		'sample ffffffffc0001004' 'module [big] ffffffffc0000000 2000 cc03' \
+		'sample ffffffffc0001004' 'module [b] ffffffffc0001000 1000 bb02' \
+		'sample ffffffffc0001004' 'sample ffffffffc0000004'
+	ask 0 samples symbol,basis --root root --perf perf.data
+	rows 'a1 computed' 'big computed' 'b1 computed' 'big assumed'
+}
+
+@test "every command has the module that only kallsyms shows beside a recording" {
+	copy_root x86_64-6.1 root "${FILES[@]}"
+	inputs=(--root root --perf "$OLD/perf/late.data" --kallsyms "$OLD/proc/kallsyms")
+	ask 0 map module "${inputs[@]}"
+	has "$output" demo_late
+	has "$("$KMODMAP" export gdb "${inputs[@]}")" demo_late.ko
+	has "$("$KMODMAP" export kallsyms "${inputs[@]}")" '[demo_late]'
+}
+
+@test "each of 40,000 programs gets its own sample, from a file and from a pipe" {
+	mkdir empty
+	awk 'BEGIN {
+		print "pipe"
+		for (i = 40000; i; i--)
+			printf "bpf p%d ffffffffc%07x 80\nsample ffffffffc%07x\n", i, i * 256, i * 256 + 4
+	}' | "$BUILD/tests/tools/make-recording" perf.data 6.12.0 x86_64
+	seq -f p%.0f 40000 -1 1 >expected
+	"$KMODMAP" samples --format tsv -o symbol --root empty --perf perf.data | cmp - expected
+	# shellcheck disable=SC2002 # a pipe is the point
+	cat perf.data | "$KMODMAP" samples --format tsv -o symbol --root empty --perf - | cmp - expected
 }

@@ -22,18 +22,6 @@ included_folders() {
 		"$(printf '%s\n' "${LAYERS[@]}" cli include | sort)"
 }
 
-# Files that may still call each other in a circle. This list only shrinks.
-IN_CIRCLES=(
-	boot/{apply,boot,claim,compare,election,election-stays,image,image-debug,image-proof,infer}
-	boot/{loaders,module-calls,module-check,module-observe,module-open,module-place,module-time}
-	boot/{registry,survey,symbol-list,symbol-reach,system,timeline}
-	lookup/{by-name,by-offset,by-symbol}
-	operations/export/{export,export-elf,export-kallsyms,gdb,gdb-file,gdb-symbols}
-	operations/export/{guestmount,proc-modules}
-	operations/snapshot/{snapshot,snapshot-evidence,snapshot-files}
-	cli/{cmd-annotate,cmd-help,cmd-resolve,command}
-)
-
 # "FILE SYMBOL TYPE" for the global symbols of each source file that was compiled.
 global_symbols() {
 	local file object
@@ -55,8 +43,7 @@ calls_between_files() {
 @test "no files call each other in a circle" {
 	calls_between_files >calls
 	grep -qx 'base/string-pool base/table' calls
-	awk -v listed=" ${IN_CIRCLES[*]} " \
-		'!index(listed, " " $1 " ") || !index(listed, " " $2 " ")' calls | tsort >/dev/null
+	tsort calls >/dev/null
 }
 
 @test "no two source files have one name" {
@@ -66,7 +53,7 @@ calls_between_files() {
 
 @test "the command sees only the public header and the plain containers" {
 	same "$(grep -rhoP '^#include "(?!cli/)\K[^"]*' "$TOP/src/cli" | sort -u | xargs)" \
-		"base/array.h base/buffer.h base/macros.h base/memo.h"
+		"base/array.h base/buffer.h base/frame-walk.h base/macros.h"
 }
 
 @test "the library exports what the header declares, and nothing else" {

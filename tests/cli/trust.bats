@@ -108,7 +108,7 @@ queries_for() {
 	has "$stderr" "20480, not 28672"
 	"$KMODMAP" snapshot --root root saved
 	ask 0 resolve symbol,basis --root saved "$OLD_SPIN" ffffffffc0459044
-	rows "demo_spin assumed" "demo_lib_work computed"
+	rows "demo_spin assumed" "demo_lib_work assumed"
 }
 
 @test "a damaged line of kallsyms leaves the same doubt in a snapshot" {
@@ -117,9 +117,10 @@ queries_for() {
 		'ffffffff81000300 T three' 'ffffffff81000400 T _etext' $'ffffffffc0000000 t f\t[a]' \
 		'ffffffffc0000100' $'ffffffffc0000200 t g\t[a]' $'ffffffffc0004000 t h\t[b]' \
 		>root/proc/kallsyms
+	make_whole root/proc/kallsyms ffffffff81000380
 	"$KMODMAP" snapshot --root root saved
 	for root in root saved; do
-		ask 0 resolve symbol,basis --root $root ffffffff81000{204,304} ffffffffc000{0104,4004}
+		ask 0 resolve symbol,basis --root $root ffffffff81000{204,300} ffffffffc000{0104,4000}
 		rows "one assumed" "three observed" "f assumed" "h observed"
 	done
 }
@@ -134,6 +135,7 @@ queries_for() {
 @test "the recorded length of the kernel vouches for a System.map, or speaks against it" {
 	mkdir empty
 	printf 'ffffffff81000%s\n' '000 T _text' '100 T f' '400 T _etext' '800 D _edata' >System.map
+	make_whole System.map ffffffff81000300
 	for case in 400:computed 800:computed 440:assumed; do
 		new_recording perf.data 6.1.0 "kernel ffffffff85000000 ${case%:*}"
 		ask 0 resolve symbol,basis --root empty --perf perf.data --vmlinux System.map \
@@ -147,7 +149,7 @@ queries_for() {
 	sed -i 's/ffffffffc04/ffffffffc05/' root/proc/kallsyms
 	ask 1 resolve symbol --root root ffffffffc05602d4 "$(address_of x86_64-6.1 vfs_write)"
 	rows - -
-	has "$stderr" "kallsyms is from another boot"
+	has "$stderr" "kallsyms, which is from another boot"
 }
 
 @test "a --release that the recording contradicts picks the files, and vouches for none" {

@@ -476,7 +476,7 @@ void writer_mapping(struct perf_writer *writer, const struct writer_mapping *map
 		misc |= mapping->id.size ? MMAP2_HAS_BUILD_ID : 0;
 	}
 	put_text(writer, mapping->path);
-	put_trailer(writer, 0);
+	put_trailer(writer, mapping->time);
 	end_own_record(writer, mapping->mmap2 ? PERF_RECORD_MMAP2 : PERF_RECORD_MMAP, misc);
 }
 

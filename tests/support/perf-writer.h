@@ -80,6 +80,7 @@ struct writer_mapping {
 	uint64_t start;
 	uint64_t length;
 	uint64_t file_offset;
+	uint64_t time; /* 0 for one that perf lists by itself */
 	bool mmap2;
 	struct build_id id; /* goes into an MMAP2, or else into the build ID table */
 };

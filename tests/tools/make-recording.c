@@ -37,6 +37,7 @@ struct draft {
 	size_t event;
 	uint64_t period;
 	uint64_t time;
+	bool has_samples;
 	bool in_guest;
 	int32_t guest_pid;
 };
@@ -89,6 +90,7 @@ static void add_mapping(struct draft *draft, const char *path, char **words, uin
 		.start = script_number(words[0]),
 		.length = script_number(words[1]),
 		.file_offset = file_offset,
+		.time = draft->has_samples ? draft->time + 1 : 0,
 		.id = script_build_id(words[2]),
 	};
 
@@ -137,6 +139,7 @@ static void remove_bpf(void *state, char **words)
 
 static struct writer_sample next_sample(struct draft *draft, uint64_t address)
 {
+	draft->has_samples = true;
 	return (struct writer_sample){
 		.mode = mode_of(draft),
 		.event = draft->event,

@@ -7,9 +7,10 @@ unit_tests = \
 	tests/unit/base/decompress \
 	tests/unit/base/file \
 	tests/unit/base/scanners \
-	tests/unit/base/space \
-	tests/unit/boot/reports \
-	tests/unit/boot/signs \
+	tests/unit/boot/loads \
+	tests/unit/boot/merge \
+	tests/unit/boot/symbol-list \
+	tests/unit/boot/trust \
 	tests/unit/files/finder \
 	tests/unit/files/index \
 	tests/unit/files/root \

@@ -81,6 +81,10 @@ static int decode_sample(struct decoder *decoder, const struct raw_record *recor
 		tail_size += item->counters.count * sizeof(struct counter_value);
 	}
 	decoder->queued_samples += (uint64_t)accepted;
+
+	/* The first tells the mappings of the start from later ones. Without times, all do. */
+	if (decoder->skip_samples && accepted && decoder->metadata->header.rereadable)
+		decoder->skips_the_rest = events_have_times(&decoder->metadata->events);
 	enqueue(decoder, tail_size, sample->time, latest);
 	return 0;
 }
@@ -248,6 +252,8 @@ static int decode_change(struct decoder *decoder, const struct raw_record *recor
 	else
 		keep = parse_mapping(decoder, *record, &draft, error);
 
+	if (draft.item->kind == ITEM_MAPPING || draft.item->kind == ITEM_CODE)
+		draft.item->record.moment = draft.time;
 	if (keep > 0)
 		enqueue(decoder, draft.tail_size, draft.time, latest);
 	return MIN(keep, 0);
@@ -270,8 +276,7 @@ int decode_record(struct decoder *decoder, const struct raw_record *record, uint
 {
 	switch (record->type) {
 	case RECORD_SAMPLE:
-		/* The first is kept, as it tells the mappings of the start from later ones. */
-		if (decoder->skip_samples && decoder->queued_samples)
+		if (decoder->skips_the_rest)
 			return 0;
 		return decode_sample(decoder, record, latest, error);
 	case RECORD_MMAP:

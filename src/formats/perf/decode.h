@@ -49,6 +49,7 @@ struct decoder {
 	bool skip_samples;
 	uint64_t host_samples;
 	uint64_t guest_samples;
+	bool skips_the_rest;
 	uint64_t queued_samples;
 	uint64_t unreadable;
 	uint64_t lost_records; /* by LOST */

@@ -188,6 +188,14 @@ static uint64_t word_from_end(struct cursor body, size_t distance)
 	return cursor_u64(&body);
 }
 
+bool events_have_times(const struct event_list *events)
+{
+	array_for_each(event, &events->all)
+		if (!event->has_trailer || !(event->sample_type & SAMPLE_TIME))
+			return false;
+	return true;
+}
+
 bool events_trailer_time(struct event_list *events, struct cursor body, uint64_t *time)
 {
 	const uint64_t after_time = SAMPLE_ID | SAMPLE_STREAM_ID | SAMPLE_CPU | SAMPLE_IDENTIFIER;

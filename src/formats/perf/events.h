@@ -45,5 +45,8 @@ size_t events_find_listed(struct event_list *events, uint64_t id);
 size_t events_find(struct event_list *events, uint64_t id);
 size_t events_find_for_sample(struct event_list *events, struct cursor body);
 
+/* Whether every sample and every other record has a time. */
+bool events_have_times(const struct event_list *events);
+
 /* The time in the trailer of a record that is not a sample. False if it has none. */
 bool events_trailer_time(struct event_list *events, struct cursor body, uint64_t *time);

@@ -27,6 +27,8 @@ struct perf_reader {
 	struct item *group; /* an ITEM_COUNTERS whose samples are being handed out */
 	uint16_t next_member;
 	uint64_t last_sample_time;
+	uint64_t samples_read;
+	bool has_times; /* as of the first sample */
 	bool overflowed; /* the queue was full */
 	bool disordered; /* and that let a sample out too early */
 	bool all_read;
@@ -231,6 +233,18 @@ static void report(const struct perf_reader *reader)
 			reader->metadata.name, LIMIT_PERF_QUEUE >> 20);
 }
 
+static void set_moment(struct perf_reader *reader, struct perf_record *record)
+{
+	if (!reader->samples_read)
+		reader->has_times = events_have_times(&reader->metadata.events);
+	if (!reader->has_times)
+		record->moment = reader->samples_read;
+	else if (record->kind == PERF_GOT_SAMPLE)
+		record->moment = reader->last_sample_time;
+	record->moment = MIN(record->moment, PERF_LAST_MOMENT);
+	reader->samples_read += record->kind == PERF_GOT_SAMPLE;
+}
+
 int perf_next(struct perf_reader *reader, const struct perf_record **record, struct error *error)
 {
 	while (!reader->failure) {
@@ -246,6 +260,7 @@ int perf_next(struct perf_reader *reader, const struct perf_record **record, str
 		int result = item ? apply(reader, item) : read_more(reader);
 
 		if (item && result > 0) {
+			set_moment(reader, &item->record);
 			*record = &item->record;
 			return 1;
 		}

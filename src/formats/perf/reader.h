@@ -20,7 +20,7 @@ struct perf_source {
 	const char *name; /* of a single file in messages, if that is not @path */
 	bool guest; /* a guest's kernel instead of the host's */
 	int32_t guest_pid; /* or PERF_ANY_GUEST */
-	bool skip_samples; /* all but the first: a quick way to the mappings and generated code */
+	bool skip_samples; /* where it can, in a file: a quick way to the mappings and code */
 };
 
 /* The kernel image or a module, from an MMAP or MMAP2 record. */
@@ -45,12 +45,21 @@ struct perf_code {
 	bool removed;
 };
 
+/* This leaves the reader's user a few numbers for times after the recording. */
+#define PERF_LAST_MOMENT (UINT64_MAX - 3)
+
 struct perf_record {
 	enum {
 		PERF_GOT_SAMPLE,
 		PERF_GOT_MAPPING,
 		PERF_GOT_CODE
 	} kind;
+
+	/*
+	 * Its time; or, unless all records have one, the number of samples before it. A sample sees
+	 * the mappings and code whose moment is not after its own.
+	 */
+	uint64_t moment;
 	union {
 		struct kmodmap_sample sample;
 		struct perf_mapping mapping;

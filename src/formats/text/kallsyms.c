@@ -36,7 +36,6 @@ struct listing {
 	size_t digits; /* of the widest address so far */
 	bool has_address;
 	bool has_lsmod_heading;
-	bool after_gap; /* the last row was damaged */
 };
 
 static void listing_release(struct listing *listing)
@@ -122,34 +121,6 @@ static int set_owner(struct listing *listing, const char *owner, struct error *e
 	return copy ? table_put(&listing->owners, copy, copy) : -ENOMEM;
 }
 
-/* The image's symbols are in order, but a module's are not: any of them may run over a lost one. */
-static bool shares_gaps(const struct kallsym *a, const struct kallsym *b)
-{
-	return a->owner == b->owner && (a->owner || a->address == b->address);
-}
-
-static void note_gap(struct listing *listing)
-{
-	struct kallsym *symbols = listing->table->symbols.items;
-	size_t count = listing->table->symbols.count;
-
-	for (size_t i = count; i-- && !symbols[i].near_gap;) {
-		if (!shares_gaps(&symbols[i], &symbols[count - 1]))
-			break;
-		symbols[i].near_gap = true;
-	}
-	listing->after_gap = true;
-}
-
-static bool is_near_gap(const struct listing *listing, const struct kallsym *next)
-{
-	size_t count = listing->table->symbols.count;
-	const struct kallsym *last = count ? &listing->table->symbols.items[count - 1] : NULL;
-
-	return (listing->after_gap && next->owner) ||
-	       (last && last->near_gap && shares_gaps(last, next));
-}
-
 static int add_symbol(struct listing *listing, const struct row *row, struct error *error)
 {
 	struct kallsyms *table = listing->table;
@@ -169,8 +140,6 @@ static int add_symbol(struct listing *listing, const struct row *row, struct err
 		.type = row->type,
 	};
 
-	symbol.near_gap = is_near_gap(listing, &symbol);
-	listing->after_gap = false;
 	return symbol.name ? array_push(&table->symbols, symbol) : -ENOMEM;
 }
 
@@ -183,7 +152,7 @@ static void skip_line(struct listing *listing, const struct line *line, const st
 		damage_note(&listing->damage, line->number);
 	listing->has_lsmod_heading |= is_lsmod_heading(at);
 	if (scan_hex(&at, &address) && (!*at || is_blank(*at)))
-		note_gap(listing);
+		listing->table->is_damaged = true;
 }
 
 static int read_line(struct listing *listing, struct line *line, struct error *error)
@@ -206,14 +175,13 @@ static int read_line(struct listing *listing, struct line *line, struct error *e
 	return is_wanted && row.address ? add_symbol(listing, &row, error) : 0;
 }
 
-/* The usual lines that follow a usual one. Those near a damaged line need a closer look. */
+/* The usual lines that follow a usual one. */
 static int read_run(struct listing *listing, struct line_reader *reader)
 {
 	struct kallsyms *table = listing->table;
 	struct kallsyms_run run = { .digits = listing->digits, .owner = listing->last_owner };
 
-	if (!table->symbols.count || table->symbols.items[table->symbols.count - 1].near_gap ||
-	    listing->after_gap)
+	if (!table->symbols.count)
 		return 0;
 	run.text = line_reader_unread(reader, &run.length);
 

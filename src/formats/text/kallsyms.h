@@ -9,18 +9,25 @@
 #include "base/text.h"
 #include "formats/text/lines.h"
 
+/*
+ * kmodmap puts such a symbol among those that it writes for a module or the image, if they may be
+ * wrong or if some may be missing. It is absolute, so perf ignores it.
+ */
+#define MARK_ASSUMED "__kmodmap_assumed"
+#define MARK_PARTIAL "__kmodmap_partial"
+
 struct kallsym {
 	uint64_t address;
 	const char *name;
 	const char *owner; /* what the brackets hold, one pointer per owner; NULL for the image */
 	uint32_t order; /* position in the file */
 	char type;
-	bool near_gap; /* a damaged line may have held the symbol that ends this one */
 };
 
 struct kallsyms {
 	ARRAY(struct kallsym) symbols; /* by address, then order; none at address 0 */
 	bool hidden; /* there were symbols, but every address was 0 or (null) */
+	bool is_damaged; /* a line that began with an address had to be left out */
 	struct arena strings;
 	struct table by_name; /* built by kallsyms_named() */
 	const struct kallsym **namesakes;

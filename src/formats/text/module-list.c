@@ -131,6 +131,7 @@ static bool parse_row(struct listing *listing, const struct line *line, struct m
 
 	if (*taint && (*taint != '(' || *skip_field(taint)))
 		return false;
+	row->module.is_assumed = streq(taint, MARK_IN_LIST);
 	listing->is_64bit |= digits == DIGITS_64BIT;
 	row->may_be_cut = !*taint && digits == DIGITS_32BIT;
 	return *taint || digits == DIGITS_32BIT || digits == DIGITS_64BIT ||

@@ -19,7 +19,11 @@ struct listed_module {
 	uint64_t base; /* 0 if hidden, or if the module has no text */
 	uint64_t size;
 	enum module_life life;
+	bool is_assumed; /* kmodmap wrote the row, and was not sure of it */
 };
+
+/* Where the taint flags stand. It has no x, as perf takes the address from after the last one. */
+#define MARK_IN_LIST "(assumed)"
 
 typedef ARRAY(struct listed_module) module_list;
 

@@ -20,10 +20,10 @@ static struct linked_list *last_list(const struct linked_lists *all)
 
 static void begin_report(struct linked_lists *all, size_t line)
 {
-	if (all->report_has_list)
+	if (all->info_has_list)
 		last_list(all)->last_line = line - 1;
 	all->report_start = line;
-	all->report_has_list = false;
+	all->info_has_list = false;
 	all->report_has_cpu = false;
 }
 
@@ -33,8 +33,7 @@ static void follow_reports(struct linked_lists *all, const char *text, size_t li
 	bool is_cpu_line = strstr(text, " Comm: ");
 
 	if (strstr(text, "---[ ") || strstr(text, "INFO: ") || strstr(text, " [#") ||
-	    (is_cpu_line && all->report_has_cpu) ||
-	    (all->report_has_list && strstr(text, "</TASK>")))
+	    (is_cpu_line && all->report_has_cpu) || (all->info_has_list && strstr(text, "</TASK>")))
 		begin_report(all, line);
 	all->report_has_cpu |= is_cpu_line;
 }
@@ -97,7 +96,7 @@ static int take_entries(struct linked_lists *all, const char *text, const char *
 
 static int begin_list(struct linked_lists *all, size_t line)
 {
-	if (all->report_has_list)
+	if (all->info_has_list)
 		begin_report(all, line);
 
 	const struct linked_list list = {
@@ -108,7 +107,7 @@ static int begin_list(struct linked_lists *all, size_t line)
 
 	if (array_push(&all->lists, list))
 		return -ENOMEM;
-	all->report_has_list = true;
+	all->info_has_list = true;
 	all->is_reading = true;
 	return 0;
 }
@@ -196,8 +195,8 @@ static bool may_be_cut_off(const struct linked_list *list, const struct boot *bo
 	bool has_passed = false;
 	bool lists_newer = false;
 
-	array_for_each(other, &boot->modules) {
-		has_passed |= *other == module;
+	array_for_each(other, &boot->loads.modules) {
+		has_passed |= *other == module->load;
 		if (!has_name(list, (*other)->name))
 			continue;
 		if (has_passed)

@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/string-pool.h"
-#include "boot/boot.h"
+#include "boot/module.h"
 
 /* What is known of the end of a list. People and pagers shorten these lines more than any other. */
 enum list_end {
@@ -28,7 +28,7 @@ struct linked_lists {
 	ARRAY(struct linked_list) lists; /* in the order of the text */
 
 	size_t report_start;
-	bool report_has_list;
+	bool info_has_list;
 	bool report_has_cpu; /* its "CPU: 1 PID: 308" line has gone by */
 	bool is_reading; /* the last list may go on in the next line */
 	size_t width; /* of that list's last line */

@@ -65,13 +65,14 @@ static int infer_from_segment(const struct prescan *prescan, size_t index, struc
 {
 	const struct segment *segment = &prescan->segments.items[index];
 	SCOPED(array_release) string_array candidates = {};
+	SCOPED(info_release) struct source_info found = {};
 	int err = linked_lists_gather(&prescan->linked_in, segment->first_line,
 				      prescan_last_line(prescan, index), &candidates);
 
-	if (err)
-		return err;
-	return infer_from_trace(text->boot, segment->frames.items, segment->frames.count,
-				&candidates, text->error);
+	err = err   ?:
+		      infer_from_trace(text->boot, segment->frames.items, segment->frames.count,
+				       &candidates, &found.loads);
+	return err ?: session_add(&text->own, &found);
 }
 
 int look_ahead_at_bare_frame(struct look_ahead *ahead, struct text_boot *text, uint64_t address)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
+#include "boot/evidence.h"
 #include "operations/annotate/text-boot.h"
 
 /* Distinct functions, in all modules. */
@@ -9,16 +10,14 @@ struct noted_frame {
 	uint64_t size;
 	struct build_id build_id;
 	size_t line;
-	bool is_checked;
-	bool differs;
+	size_t checked_in; /* the text's boot, as it counts them from 1; or 0 */
 	char symbol[];
 };
 
 struct module_frames {
 	struct table by_symbol;
 	ARRAY(struct noted_frame *) frames;
-	bool has_unchecked;
-	bool differs;
+	size_t checked_in;
 	char name[];
 };
 
@@ -66,28 +65,27 @@ int other_builds_note(struct text_boot *text, const struct query *frame)
 	noted->size = frame->size;
 	noted->build_id = frame->build_id;
 	noted->line = text->line_number;
-	noted->is_checked = false;
-	module->has_unchecked = true;
+	noted->checked_in = module->checked_in = 0;
 	return 0;
 }
 
-int other_builds_warn(struct text_boot *text, size_t line, const struct spot *spot)
+int other_builds_warn(struct text_boot *text, size_t line, const struct spot *spot,
+		      const char **why)
 {
 	const char *module = spot->answer.module ?: KERNEL_IMAGE_NAME;
 
 	/* The resolver has already warned if the boot rejects the file. */
-	if (table_get(&text->builds.warned, module) ||
-	    (spot->module && spot->module->status != KMODMAP_STATUS_OK))
+	if (spot->module && spot->module->file->status == KMODMAP_STATUS_WRONG_FILE)
 		return 0;
-	log_warning(&text->given->log, "%s:%zu: this frame is from another build of %s: %s",
-		    text->text_name, line, module, spot->answer.reason);
-
-	char *key = arena_strdup(&text->arena, module);
-
-	return key ? table_put(&text->builds.warned, key, key) : -ENOMEM;
+	*why = boot_reason(text->boot, "%s:%zu: this frame is from another build of %s: %s",
+			   text->text_name, line, module, spot->answer.reason);
+	if (!table_get(&text->builds.warned, module))
+		log_warning(&text->given->log, "%s", *why);
+	return table_put(&text->builds.warned, module, text);
 }
 
-static int check_frame(struct text_boot *text, const char *module, struct noted_frame *frame)
+static int check_frame(struct text_boot *text, const char *module, struct noted_frame *frame,
+		       const char **why)
 {
 	struct query query = {
 		.kind = QUERY_SYMBOL,
@@ -99,32 +97,26 @@ static int check_frame(struct text_boot *text, const char *module, struct noted_
 	module_name_set(&query.module, module, strlen(module));
 	memcpy(query.symbol, frame->symbol, strlen(frame->symbol) + 1);
 
-	int err = spot_by_name(text->boot, &query, false, &spot, text->error);
+	int err = spot_by_name(text->boot, &query, ANY_TIME, false, &spot, text->error);
 
-	if (err)
+	frame->checked_in = text->boots + 1;
+	if (err || spot.answer.status != KMODMAP_STATUS_WRONG_FILE)
 		return err;
-	frame->is_checked = true;
-	frame->differs = spot.answer.status == KMODMAP_STATUS_WRONG_FILE;
-	return frame->differs ? other_builds_warn(text, frame->line, &spot) : 0;
+	return other_builds_warn(text, frame->line, &spot, why);
 }
 
-int other_builds_check(struct text_boot *text, const struct module *module)
+int other_builds_check(struct text_boot *text, const struct module *module, const char **why)
 {
 	struct module_frames *noted = table_get(&text->builds.by_module, module->name);
+	int err = 0;
 
-	if (!noted || !noted->has_unchecked)
-		return noted && noted->differs;
-
-	noted->differs = false;
-	array_for_each(frame, &noted->frames) {
-		int err = (*frame)->is_checked ? 0 : check_frame(text, noted->name, *frame);
-
-		if (err)
-			return err;
-		noted->differs |= (*frame)->differs;
-	}
-	noted->has_unchecked = false;
-	return noted->differs;
+	if (!noted || noted->checked_in == text->boots + 1)
+		return 0;
+	array_for_each(frame, &noted->frames)
+		if (!err && !*why && (*frame)->checked_in != text->boots + 1)
+			err = check_frame(text, noted->name, *frame, why);
+	noted->checked_in = text->boots + 1;
+	return err;
 }
 
 void other_builds_forget(struct other_builds *builds)

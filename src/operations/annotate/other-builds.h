@@ -21,11 +21,12 @@ struct other_builds {
 /* Notes a frame that names its module and gives a size. */
 int other_builds_note(struct text_boot *text, const struct query *frame);
 
-/* Returns 1, after one warning, if the frames so far rule out the file of a module. */
-int other_builds_check(struct text_boot *text, const struct module *module);
+/* Sets *why, after one warning, if the frames so far refute the file of a module. */
+int other_builds_check(struct text_boot *text, const struct module *module, const char **why);
 
-/* Warns, once for each module, of a frame in @line whose answer @spot is "wrong-file". */
-int other_builds_warn(struct text_boot *text, size_t line, const struct spot *spot);
+/* The same for a frame in @line whose answer @spot is "wrong-file". */
+int other_builds_warn(struct text_boot *text, size_t line, const struct spot *spot,
+		      const char **why);
 
 /* Forgets the frames, as the next boot may have loaded another build. */
 void other_builds_forget(struct other_builds *builds);

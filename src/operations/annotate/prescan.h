@@ -8,7 +8,7 @@
 #include <sys/types.h>
 
 #include "base/buffer.h"
-#include "boot/infer.h"
+#include "lookup/infer.h"
 #include "operations/annotate/linked-in.h"
 #include "operations/annotate/scan/scanner.h"
 

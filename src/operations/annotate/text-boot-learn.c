@@ -1,24 +1,18 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-/* Turns what a token shows into a report about the text's boot. */
+/* Turns what a token shows into facts about the text's boot. */
 #include "base/limits.h"
-#include "boot/symbol-list.h"
+#include "boot/kallsyms-view.h"
 #include "operations/annotate/text-boot.h"
 
 static int take_load(struct text_boot *text, struct load *load)
 {
-	return text_boot_take(text,
-			      &(struct report){ .loads = { load, 1, 0 }, .is_fragment = true });
+	return text_boot_take(text, &(struct source_info){ .loads = { load, 1, 0 } });
 }
 
 /* The line says that the token's address is in its module. */
 static int take_owner(struct text_boot *text, const struct token *token)
 {
-	const struct report report = {
-		.inside = { token->query.module.text, token->address },
-		.is_fragment = true,
-	};
-
-	return text_boot_take(text, &report);
+	return text_boot_take_owner(text, token->query.module.text, token->address);
 }
 
 /* The base is kept in case a later line shows another boot, to which this one then belongs too. */
@@ -27,12 +21,12 @@ static int take_spelt_base(struct text_boot *text, const struct token *token)
 	bool aligned = token->shown.base % SMALLEST_PAGE == 0;
 	struct load load = {
 		.name = token->query.module.text,
-		.rank = RANK_SIGHTED,
+		.origin = ORIGIN_SEEN,
 		.life = token->shown.life,
 		.start = token->shown.base,
 		.size = token->shown.size,
 		.start_may_be_text = token->kind == TOKEN_MAPPING &&
-				     (!aligned || text->boot->elf_machine == EM_S390),
+				     (!aligned || text->boot->kernel.machine == EM_S390),
 		.size_is_exact = token->kind == TOKEN_MODULE,
 		.build_id = token->query.build_id,
 	};
@@ -47,11 +41,11 @@ static int take_spelt_base(struct text_boot *text, const struct token *token)
 static int take_placement(struct text_boot *text, const struct token *token)
 {
 	const struct listed_module *shown = &token->shown;
-	const struct module *module = boot_listed_module(text->boot, token->query.module.text);
+	const struct load *load = loads_in_kernel(&text->boot->loads, token->query.module.text);
 
 	if (shown->base % SMALLEST_PAGE == 0 && token->address - shown->base < shown->size)
 		return take_spelt_base(text, token);
-	if (module && module->load->start == shown->base)
+	if (load && load->start == shown->base)
 		return 0;
 	return take_owner(text, token);
 }
@@ -61,19 +55,19 @@ static int take_moved_image(struct text_boot *text, const struct token *token,
 			    const struct spot *spot)
 {
 	uint64_t shift = token->address - spot->answer.address;
-	struct report report = { .is_fragment = true };
-	struct image_report *image = &report.image;
+	struct source_info info = {};
+	struct image_info image;
 
 	/* KASLR moves the image by whole pages, which tells it from a hashed or signed address. */
 	if (text->diverged || spot->found != KMODMAP_BASIS_OBSERVED ||
 	    !streq(spot->answer.module, KERNEL_IMAGE_NAME) || !(uint32_t)shift ||
 	    shift % SMALLEST_PAGE)
 		return 0;
-	if (boot_locate_image(text->boot, image))
+	if (boot_locate_image(text->boot, &image))
 		return -ENOMEM;
-	image->text += image->text ? shift : 0;
-	image->stext += image->stext ? shift : 0;
-	return text_boot_take(text, &report);
+	info.image.text = image.text ? image.text + shift : 0;
+	info.image.stext = image.stext ? image.stext + shift : 0;
+	return text_boot_take(text, &info);
 }
 
 /* Where the symbol gives no base, the address must at least lie in its module. */
@@ -90,7 +84,7 @@ static int take_implied_base(struct text_boot *text, const struct token *token,
 	const struct object *object = spot->module->object;
 	struct load load = {
 		.name = token->query.module.text,
-		.rank = RANK_SIGHTED,
+		.origin = ORIGIN_SEEN,
 		.start = token->address - place->offset - spot->answer.section_offset,
 	};
 
@@ -121,7 +115,7 @@ static int take_named_address(struct text_boot *text, const struct token *token)
 
 	/* No output rests on this answer, so it goes without the resolver's warnings. */
 	struct query whole = query_of_token(token);
-	int err = spot_by_name(text->boot, &whole, false, &found_at, text->error);
+	int err = spot_by_name(text->boot, &whole, ANY_TIME, false, &found_at, text->error);
 
 	if (err || spot->answer.address == token->address)
 		return err;
@@ -141,7 +135,7 @@ static int take_named_address(struct text_boot *text, const struct token *token)
 
 int text_boot_take_release(struct text_boot *text, const char *name, size_t length)
 {
-	const char *known = text->release ?: text->boot->release;
+	const char *known = text->release ?: text->boot->kernel.release;
 
 	if (known && strlen(known) == length && !memcmp(known, name, length))
 		return 0;
@@ -151,8 +145,7 @@ int text_boot_take_release(struct text_boot *text, const char *name, size_t leng
 	if (!release)
 		return -ENOMEM;
 	if (known)
-		return text_boot_take(text,
-				      &(struct report){ .release = release, .is_fragment = true });
+		return text_boot_take(text, &(struct source_info){ .release = release });
 
 	/* The inputs name no release, so they are taken to be of the text's. */
 	text->release = release;
@@ -162,7 +155,7 @@ int text_boot_take_release(struct text_boot *text, const char *name, size_t leng
 /* Of the address after "from". Before Linux 5.8, arm64 had _text at TEXT_OFFSET above it. */
 static bool is_address_of_text(const struct text_boot *text, uint64_t linked_at)
 {
-	const char *release = text->boot->release;
+	const char *release = text->boot->kernel.release;
 	bool is_arm64 = linked_at >> 48 == 0xffff && linked_at >> 32 != UINT32_MAX;
 
 	return !is_arm64 || (release && strverscmp(release, "5.8") >= 0);
@@ -170,16 +163,15 @@ static bool is_address_of_text(const struct text_boot *text, uint64_t linked_at)
 
 int text_boot_take_offset(struct text_boot *text, const struct kernel_offset *offset)
 {
-	struct report report = {
+	struct source_info info = {
 		.image = { .has_slide = true, .slide = offset->slide },
-		.is_fragment = true,
 	};
 
 	if (text->shown_image.has_slide && text->shown_image.slide == offset->slide)
 		return 0;
 	if (offset->linked_at && is_address_of_text(text, offset->linked_at))
-		report.image.text = offset->linked_at + offset->slide;
-	return text_boot_take(text, &report);
+		info.image.text = offset->linked_at + offset->slide;
+	return text_boot_take(text, &info);
 }
 
 int text_boot_learn(struct text_boot *text, const struct token *token)

@@ -3,19 +3,14 @@
 
 #include <inttypes.h>
 
-#include "boot/symbol-list.h"
-
-static void close_boot(struct text_boot *text)
-{
-	resolver_free(TAKE(text->resolver));
-	if (text->boot != text->parent)
-		boot_free(text->boot);
-	text->boot = NULL;
-}
+#include "boot/evidence.h"
+#include "boot/kallsyms-view.h"
+#include "operations/annotate/text-compare.h"
 
 void text_boot_release(struct text_boot *text)
 {
-	close_boot(text);
+	resolver_free(text->resolver);
+	session_release(&text->own);
 	other_builds_release(&text->builds);
 	free(text->shown.items);
 	table_release(&text->shown_names);
@@ -23,76 +18,71 @@ void text_boot_release(struct text_boot *text)
 }
 
 /* What the text showed earlier is dropped where the inputs, read again, now say otherwise. */
-static int apply_if_fitting(struct text_boot *text, const struct report *report)
+static int add_if_fitting(struct text_boot *text, const struct source_info *info)
 {
-	struct boot_comparison result;
-	int err = boot_compare(text->boot, report, &result, text->error);
+	struct boot_comparison result = {};
+	int err = text_compare(text->boot, info, &result);
 
-	return err || result.match == MATCH_DIFFERENT ? err : boot_apply(text->boot, report);
+	return err || result.match == MATCH_DIFFERENT ? err : session_add(&text->own, info);
 }
 
 int text_boot_reopen(struct text_boot *text)
 {
-	const struct boot *parent = text->parent;
-	const char *inherited = text->diverged ? parent->release : NULL;
-	const struct boot_options options = {
-		.files_only = text->diverged,
-		.release = text->release ?: inherited,
-		.elf_machine = parent->elf_machine,
-		.timed = parent->options.timed,
-	};
-	AUTO(boot_free) struct boot *boot = NULL;
+	const struct kernel *kernel = &text->parent->boot->kernel;
 	struct resolver *resolver;
-	int err = boot_new(parent->inputs, &options, &boot);
 
-	err = err ?: boot_update(boot, text->error);
-	err = err ?: resolver_new(boot, &resolver);
+	text->own.inputs = text->parent->inputs;
+	text->own.options = (struct boot_options){
+		.files_only = text->diverged,
+		.release = text->release	  ?:
+				   text->diverged ? kernel->release :
+						    NULL,
+		.machine = kernel->machine,
+	};
+
+	int err = session_reopen(&text->own, text->error);
+
 	if (err)
 		return err;
-	close_boot(text);
-	text->boot = TAKE(boot);
-	text->resolver = resolver;
-	text->parent_epoch = parent->epoch;
+	text->boot = text->own.boot;
+	text->parent_epoch = text->parent->epoch;
+	text->has_refuted = false;
 	text->boots++;
+	if (resolver_new(&text->own, &resolver))
+		return -ENOMEM;
+	resolver_free(text->resolver);
+	text->resolver = resolver;
 
-	err = apply_if_fitting(text,
-			       &(struct report){ .image = text->shown_image, .is_fragment = true });
-	array_for_each(load, &text->shown) {
-		const struct report report = { .loads = { load, 1, 0 }, .is_fragment = true };
-
-		err = err ?: apply_if_fitting(text, &report);
-	}
+	err = add_if_fitting(text, &(struct source_info){ .image = text->shown_image });
+	array_for_each(load, &text->shown)
+		err = err ?: add_if_fitting(text, &(struct source_info){ .loads = { load, 1, 0 } });
 	return err;
 }
 
 int text_boot_update(struct text_boot *text)
 {
-	if (!text->boot) {
-		if (resolver_new(text->parent, &text->resolver))
-			return -ENOMEM;
-		text->boot = text->parent;
+	if (!text->own.boot) {
+		text->boot = text->parent->boot;
+		return text->resolver ? 0 : resolver_new(text->parent, &text->resolver);
 	}
-	if (text->boot == text->parent || text->parent_epoch == text->parent->epoch)
-		return 0;
-	if (!text->diverged)
-		return text_boot_reopen(text);
 
 	/* A text from another boot uses no address of the inputs, so a refresh changes nothing. */
-	text->parent_epoch = text->parent->epoch;
-	return 0;
+	if (text->diverged || text->parent_epoch == text->parent->epoch)
+		return 0;
+	return text_boot_reopen(text);
 }
 
 int text_boot_fork(struct text_boot *text)
 {
-	return text->boot == text->parent ? text_boot_reopen(text) : 0;
+	return text->own.boot ? 0 : text_boot_reopen(text);
 }
 
 int text_boot_reboot(struct text_boot *text, bool was_inferred)
 {
 	other_builds_forget(&text->builds);
-	if (!was_inferred && !image_is_located(&text->shown_image))
+	if (!text->has_refuted && !was_inferred && !image_is_located(&text->shown_image))
 		return 0;
-	text->shown_image = (struct image_report){};
+	text->shown_image = (struct image_info){};
 	return text_boot_reopen(text);
 }
 
@@ -109,15 +99,15 @@ int text_boot_remember(struct text_boot *text, const struct load *load)
 }
 
 /* A text that contradicts itself spans a reload or a reboot, and nothing says which. */
-static bool contradicts_itself(const struct text_boot *text, const struct report *report,
+static bool contradicts_itself(const struct text_boot *text, const struct source_info *info,
 			       const struct boot_comparison *result)
 {
-	if (report->release || (image_is_located(&report->image) && text->diverged))
+	if (info->release || (image_is_located(&info->image) && text->diverged))
 		return true;
 	return result->module && (text->diverged || table_get(&text->shown_names, result->module));
 }
 
-static int change_boots(struct text_boot *text, const struct report *report,
+static int change_boots(struct text_boot *text, const struct source_info *info,
 			const struct boot_comparison *result)
 {
 	if (!text->warned)
@@ -127,24 +117,24 @@ static int change_boots(struct text_boot *text, const struct report *report,
 			    "--proc-modules or --perf",
 			    text->text_name, text->line_number, result->why.message);
 	text->warned = true;
-	text->shown_image = (struct image_report){};
-	if (contradicts_itself(text, report, result)) {
+	text->shown_image = (struct image_info){};
+	if (contradicts_itself(text, info, result)) {
 		text->shown.count = 0;
 		table_release(&text->shown_names);
 	}
-	text->release = report->release ?: text->release;
+	text->release = info->release ?: text->release;
 	text->diverged = true;
 	return text_boot_reopen(text);
 }
 
-/* Whether the boot lacks anything that a report of the same boot shows. */
-static bool has_news(const struct text_boot *text, const struct report *report,
+/* Whether the boot lacks anything that a line of the same boot shows. */
+static bool has_news(const struct text_boot *text, const struct source_info *info,
 		     const struct boot_comparison *result)
 {
-	if (image_is_located(&report->image))
+	if (image_is_located(&info->image))
 		return result->match != MATCH_IMAGE_ONLY;
-	array_for_each(load, &report->loads) {
-		const struct module *known = boot_listed_module(text->boot, load->name);
+	array_for_each(load, &info->loads) {
+		const struct load *known = loads_in_kernel(&text->boot->loads, load->name);
 
 		if (result->match != MATCH_SAME ||
 		    (load->build_id.size && !(known && known->build_id.size)))
@@ -153,23 +143,33 @@ static bool has_news(const struct text_boot *text, const struct report *report,
 	return false;
 }
 
-int text_boot_take(struct text_boot *text, const struct report *report)
+int text_boot_take(struct text_boot *text, const struct source_info *info)
 {
-	struct boot_comparison result;
-	int err = boot_compare(text->boot, report, &result, text->error);
+	struct boot_comparison result = {};
+	int err = text_compare(text->boot, info, &result);
 
 	if (err)
 		return err;
 	if (result.match == MATCH_DIFFERENT)
-		err = change_boots(text, report, &result);
-	else if (has_news(text, report, &result))
+		err = change_boots(text, info, &result);
+	else if (has_news(text, info, &result))
 		err = text_boot_fork(text);
 	else
 		return 0;
 
-	if (image_is_located(&report->image))
-		text->shown_image = report->image;
-	return err ?: boot_apply(text->boot, report);
+	if (image_is_located(&info->image))
+		text->shown_image = info->image;
+	return err ?: session_add(&text->own, info);
+}
+
+int text_boot_take_owner(struct text_boot *text, const char *module, uint64_t address)
+{
+	struct boot_comparison result = {};
+	int err = text_compare_owner(text->boot, module, address, &result);
+
+	if (err || result.match != MATCH_DIFFERENT)
+		return err;
+	return change_boots(text, &(struct source_info){}, &result);
 }
 
 int text_boot_take_absence(struct text_boot *text, const struct spot *frame, size_t list_line)
@@ -180,7 +180,7 @@ int text_boot_take_absence(struct text_boot *text, const struct spot *frame, siz
 		  "the inputs have %s at %#" PRIx64
 		  ", but \"Modules linked in\" in line %zu lacks it",
 		  frame->answer.module, frame->answer.address, list_line);
-	return change_boots(text, &(struct report){}, &result);
+	return change_boots(text, &(struct source_info){}, &result);
 }
 
 bool text_boot_covers(const struct text_boot *text, const struct token *token)
@@ -198,6 +198,25 @@ bool text_boot_covers(const struct text_boot *text, const struct token *token)
 		given->vmcore || given->qemu || given->loads.count);
 }
 
+/* From now on the table of trust gives none of the module's frames a name or a line. */
+static int refute(struct text_boot *text, const char *module, const char *why)
+{
+	struct load refuted = { .name = module, .why_refuted = why };
+	int err = text_boot_fork(text);
+
+	text->has_refuted = true;
+	return err ?: session_add(&text->own, &(struct source_info){ .loads = { &refuted, 1, 0 } });
+}
+
+int text_boot_take_other_build(struct text_boot *text, const struct spot *spot)
+{
+	const char *why = NULL;
+	int err = other_builds_warn(text, text->line_number, spot, &why);
+
+	return err || !why || !spot_is_in_module(spot) ? err :
+							 refute(text, spot->module->name, why);
+}
+
 int text_boot_resolve(struct text_boot *text, uint64_t address, unsigned int flags,
 		      const struct spot **ret)
 {
@@ -207,22 +226,25 @@ int text_boot_resolve(struct text_boot *text, uint64_t address, unsigned int fla
 	*ret = NULL;
 	if (err || spot->answer.status != KMODMAP_STATUS_OK)
 		return err;
-	/* In another boot the image lay elsewhere, so it is not taken to be unmoved. */
-	if (text->diverged && (spot->doubt.caveats & CAVEAT_UNMOVED_IMAGE))
-		return 0;
 
-	bool is_from_file = spot->section && spot_is_in_module(spot);
-	int is_other_build = is_from_file ? other_builds_check(text, spot->module) : 0;
+	const char *why = NULL;
 
-	if (!is_other_build)
-		*ret = spot;
-	return MIN(is_other_build, 0);
+	if (spot->section && spot_is_in_module(spot))
+		err = other_builds_check(text, spot->module, &why);
+	if (err || why)
+		return err ?: refute(text, spot->module->name, why);
+	*ret = spot;
+	return 0;
 }
 
 static bool knows_a_base(const struct boot *boot)
 {
-	return boot->bases.count || boot->list_rank || boot->sysfs_addresses.count ||
-	       (boot->symbols && boot->symbols->table->symbols.count);
+	const struct symbol_list *kallsyms = boot_kallsyms(boot);
+	struct sysfs_address highest;
+
+	return loads_above(&boot->loads, 0, ANY_TIME) || boot->kernel.list_origin ||
+	       (kallsyms && kallsyms->table->symbols.count) ||
+	       (!boot_sysfs_below(boot, UINT64_MAX, &highest) && highest.load);
 }
 
 void text_boot_hint_at_bases(struct text_boot *text)
@@ -230,8 +252,8 @@ void text_boot_hint_at_bases(struct text_boot *text)
 	const struct boot *boot = text->boot;
 
 	/* Another boot, hidden addresses and --infer have warnings of their own. */
-	if (text->hinted || text->warned || boot->hidden || boot->recording ||
-	    boot->inference.stays.count || knows_a_base(boot))
+	if (text->hinted || text->warned || boot->kernel.hides_addresses || boot->recording ||
+	    boot->loads.inferred.count || knows_a_base(boot))
 		return;
 	text->hinted = true;
 	log_warning(&text->given->log,

@@ -10,24 +10,26 @@
 #include "operations/annotate/scan/token.h"
 
 struct text_boot {
-	struct boot *parent; /* the context's, which is never changed */
+	const struct session *parent; /* the context's, which is never changed */
 	const char *text_name;
 	const struct settings *given; /* the user's */
 	size_t line_number;
 	struct error *error;
 
-	struct boot *boot; /* @parent, or the text's own */
+	struct session own; /* it has no boot while the parent's serves */
+	const struct boot *boot; /* of one of the two */
 	struct resolver *resolver;
 	uint64_t parent_epoch; /* as of when the text's own boot was made */
 	size_t boots; /* how often that has happened */
 	bool diverged; /* no address of the inputs is used */
 	bool warned; /* of another boot */
+	bool has_refuted; /* a file in its own boot */
 	bool hinted; /* that nothing gives a base */
 	const char *release; /* that the text showed last */
 	struct arena arena;
 	load_array shown; /* the bases that the text has spelt out */
 	struct table shown_names;
-	struct image_report shown_image;
+	struct image_info shown_image;
 	struct other_builds builds;
 };
 
@@ -49,11 +51,17 @@ int text_boot_take_offset(struct text_boot *text, const struct kernel_offset *of
 /* The text goes on with its next boot. Forgets its frames, its offset and what @was_inferred. */
 int text_boot_reboot(struct text_boot *text, bool was_inferred);
 
-/* Holds a fragment of a report against the boot, changes boots if it differs, and applies it. */
-int text_boot_take(struct text_boot *text, const struct report *report);
+/* Holds what a line shows against the boot, changes boots if it differs, and adds it. */
+int text_boot_take(struct text_boot *text, const struct source_info *info);
 
-/* The report's list of modules, in , lacks one that the boot has at a frame. */
+/* The same for a line which says only that an address is in a module. */
+int text_boot_take_owner(struct text_boot *text, const char *module, uint64_t address);
+
+/* The report's list of modules, in @list_line, lacks one that the boot has at a frame. */
 int text_boot_take_absence(struct text_boot *text, const struct spot *frame, size_t list_line);
+
+/* The present line's answer @spot is "wrong-file". This ends the life of the spot. */
+int text_boot_take_other_build(struct text_boot *text, const struct spot *spot);
 
 /* Keeps a load for the boots that the text changes to later. */
 int text_boot_remember(struct text_boot *text, const struct load *load);

@@ -20,11 +20,11 @@ static void tell_local_labels(const struct study *study)
 	array_for_each(subject, &study->subjects) {
 		if (!has_local_labels(&(*subject)->view))
 			continue;
-		log_warning(study->boot->log,
+		log_warning(study->session->boot->log,
 			    "not counted: files like that of %s keep the assembler's .L labels, "
 			    "which this perf may print in place of functions; "
 			    "`kmodmap report` does not",
-			    (*subject)->module->name);
+			    (*subject)->name);
 		return;
 	}
 }
@@ -32,16 +32,17 @@ static void tell_local_labels(const struct study *study)
 static void tell_overlap(const struct study *study)
 {
 	array_for_each(subject, &study->subjects) {
-		const struct module *module = (*subject)->module;
-		const struct module *below = boot_module_below(study->boot, module->base - 1);
+		uint64_t base = (*subject)->base;
+		const struct load *below = loads_below(&study->session->boot->loads, base - 1,
+						       ANY_TIME);
 
-		if (!module->base || !(*subject)->view.object || !below ||
-		    module->base - below->load->start >= below->load->size)
+		if (!base || !(*subject)->view.object || !below ||
+		    base - below->start >= below->size)
 			continue;
-		log_warning(study->boot->log,
+		log_warning(study->session->boot->log,
 			    "not counted: the listed size of %s reaches into %s, and this perf "
 			    "may lose code where mappings overlap; `kmodmap report` does not",
-			    below->name, module->name);
+			    below->name, (*subject)->name);
 		break;
 	}
 }

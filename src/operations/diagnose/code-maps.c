@@ -1,59 +1,46 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "operations/diagnose/code-maps.h"
 
-static int add_mapping(struct code_maps *maps, struct space *space, uint64_t start, uint64_t length)
+static const struct load *mapping_at(const struct code_maps *maps, enum load_kind kind,
+				     uint64_t address, uint64_t at)
 {
-	struct range *mapping = arena_alloc(&maps->arena, sizeof(*mapping));
-
-	if (!mapping)
-		return -ENOMEM;
-	mapping->start = start;
-	mapping->end = add_saturating(start, length);
-	return space_insert(space, mapping);
-}
-
-/* The list grows while the recording is read. */
-static int enter_new_modules(struct code_maps *maps)
-{
-	while (maps->modules_entered < maps->modules->count) {
-		const struct load *load = &maps->modules->items[maps->modules_entered++];
-
-		if (add_mapping(maps, &maps->module_mappings, load->record->start,
-				load->record->length))
-			return -ENOMEM;
-	}
-	return 0;
+	return loads_next(&(struct load_search){ &maps->mappings, kind, address, at, NULL, 0 });
 }
 
 /*
  * Mirrors machine__process_ksymbol(). Code that starts inside a mapping gets none of its own, and
  * when it goes away it takes that other mapping with it.
  */
-int code_maps_announce(struct code_maps *maps, const struct perf_code *code)
+static int take_record(struct code_maps *maps, const struct load *record)
 {
-	struct range *mapping = space_find(&maps->code_mappings, code->start);
+	uint64_t now = record->when.from;
+	const struct load *mapping = mapping_at(maps, LOAD_GENERATED, record->start, now);
 
-	if (code->removed)
-		return mapping ? space_remove(&maps->code_mappings, mapping) : 0;
-	if (enter_new_modules(maps))
-		return -ENOMEM;
-	if (mapping || space_find(&maps->module_mappings, code->start))
+	if (record->kind == LOAD_MODULE)
+		return loads_insert(&maps->mappings, record);
+	if (!record->size)
+		return mapping ? loads_end(&maps->mappings, LOAD_GENERATED, mapping->start, now) :
+				 0;
+	if (mapping || mapping_at(maps, LOAD_MODULE, record->start, now))
 		return 0;
-	return add_mapping(maps, &maps->code_mappings, code->start, code->length);
+	return loads_insert(&maps->mappings, record);
 }
 
-enum naming code_maps_judge(const struct code_maps *maps, uint64_t start, uint64_t address)
+int code_maps_update(struct code_maps *maps, const load_array *records)
 {
-	const struct range *mapping = space_find(&maps->code_mappings, address);
+	int err = 0;
+
+	while (!err && maps->records_taken < records->count)
+		err = take_record(maps, &records->items[maps->records_taken++]);
+	return err;
+}
+
+enum naming code_maps_judge(const struct code_maps *maps, uint64_t start, uint64_t address,
+			    uint64_t at)
+{
+	const struct load *mapping = mapping_at(maps, LOAD_GENERATED, address, at);
 
 	if (!mapping)
 		return LEFT_UNKNOWN;
 	return mapping->start == start ? NAMED_RIGHTLY : MISNAMED;
-}
-
-void code_maps_release(struct code_maps *maps)
-{
-	space_release(&maps->module_mappings);
-	space_release(&maps->code_mappings);
-	arena_release(&maps->arena);
 }

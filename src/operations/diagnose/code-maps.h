@@ -5,19 +5,15 @@
 #include "boot/boot.h"
 #include "operations/diagnose/model.h"
 
-/* Zero it, and set @modules. */
+/* Starts zeroed. */
 struct code_maps {
-	const load_array *modules; /* those of the recording */
-	size_t modules_entered; /* how many of them are in @module_mappings */
-	struct space module_mappings;
-	struct space code_mappings;
-	struct arena arena;
+	struct loads mappings;
+	size_t records_taken;
 };
 
-/* Returns 0 or -ENOMEM. */
-int code_maps_announce(struct code_maps *maps, const struct perf_code *code);
+/* Takes in the recording's loads that are new since the last call. Returns 0 or -ENOMEM. */
+int code_maps_update(struct code_maps *maps, const load_array *records);
 
-/* What perf makes of @address, in code that truly begins at @start. */
-enum naming code_maps_judge(const struct code_maps *maps, uint64_t start, uint64_t address);
-
-void code_maps_release(struct code_maps *maps);
+/* What perf makes of @address at a time, in code that truly begins at @start. */
+enum naming code_maps_judge(const struct code_maps *maps, uint64_t start, uint64_t address,
+			    uint64_t at);

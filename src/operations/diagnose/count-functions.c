@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "base/text.h"
-#include "boot/symbol-list.h"
+#include "boot/select.h"
+#include "boot/symbol-reach.h"
+#include "boot/warnings.h"
 #include "operations/diagnose/count.h"
 
 /* Some kernels give the padding before each function a symbol of its own. */
@@ -28,7 +30,7 @@ static int count_function(struct study *study, const struct fault *fault)
 
 	findings_next_item(&study->findings);
 	err = count_fault(&study->findings, fault);
-	if (!err && study->boot->hidden)
+	if (!err && study->session->boot->kernel.hides_addresses)
 		err = count_fault(&study->findings, &hidden);
 	return err;
 }
@@ -37,7 +39,8 @@ static uint64_t distance_from_base(const struct module *module, uint32_t section
 {
 	const struct placement *place = &module->layout.sections[section];
 
-	return place->address && module->base ? place->address - module->base : place->offset;
+	return place->address && module->file->base ? place->address - module->file->base :
+						      place->offset;
 }
 
 /* perf's mapping starts at the base, but on s390 at .text. */
@@ -58,9 +61,9 @@ static bool is_lasting_function(const struct module *module, const struct symbol
 }
 
 /* A function fares as its middle byte does. */
-static int count_from_file(struct study *study, const struct subject *subject)
+static int count_from_file(struct study *study, const struct module *module,
+			   const struct subject *subject)
 {
-	struct module *module = subject->module;
 	const struct symbol *previous = NULL;
 	uint64_t mapping = mapping_from_base(module);
 	int err = 0;
@@ -74,7 +77,8 @@ static int count_from_file(struct study *study, const struct subject *subject)
 
 		uint64_t middle = symbol->offset + (symbol->end - symbol->offset) / 2;
 		uint64_t distance = distance_from_base(module, symbol->section) + middle - mapping;
-		struct fault fault = subject_judge(subject, symbol->section, middle, distance);
+		struct fault fault = subject_judge(subject, module, symbol->section, middle,
+						   distance);
 
 		err = count_function(study, &fault);
 	}
@@ -82,22 +86,24 @@ static int count_from_file(struct study *study, const struct subject *subject)
 }
 
 /* With no kallsyms either, the module is still a finding, of no known functions. */
-static int count_from_kallsyms(struct study *study, const struct subject *subject)
+static int count_from_kallsyms(struct study *study, const struct module *module,
+			       const struct subject *subject)
 {
 	struct fault fault = subject->fault;
 	uint64_t previous = 0;
 	struct tally *tally;
-	int err = boot_read_symbols(study->boot);
+	const struct symbol_list *list = boot_kallsyms(study->session->boot);
+	int err = 0;
 
-	if (err || findings_tally(&study->findings, &fault, &tally))
+	if (!list || findings_tally(&study->findings, &fault, &tally))
 		return -ENOMEM;
 	fault.mendable = true;
-	array_for_each(entry, module_kallsyms(study->boot, subject->module)) {
+	array_for_each(entry, &kallsyms_of_load(list, module->load)->lines) {
 		const struct kallsym *symbol = *entry;
 
 		if (err || !kallsym_is_code(symbol) || is_padding(symbol->name) ||
 		    symbol->address == previous ||
-		    !symbol_is_live(study->boot, study->boot->symbols, symbol))
+		    !symbol_is_live(study->session->boot, list, symbol))
 			continue;
 		previous = symbol->address;
 		err = count_function(study, &fault);
@@ -108,21 +114,21 @@ static int count_from_kallsyms(struct study *study, const struct subject *subjec
 int count_functions(struct study *study, struct error *error)
 {
 	SCOPED(array_release) module_array modules = {};
-	int selected = boot_select(study->boot, NULL, &modules, error);
+	int selected = boot_select(study->session->boot, NULL, ANY_TIME, &modules, error);
 	int err = MIN(selected, 0);
 
 	for (size_t i = 0; !err && i < modules.count; i++) {
 		struct subject *subject;
 
 		err = study_subject(study, modules.items[i], &subject, error);
-		if (!err && modules.items[i]->status == KMODMAP_STATUS_OK)
-			err = count_from_file(study, subject);
+		if (!err && modules.items[i]->file->status == KMODMAP_STATUS_OK)
+			err = count_from_file(study, modules.items[i], subject);
 		else if (!err)
-			err = count_from_kallsyms(study, subject);
+			err = count_from_kallsyms(study, modules.items[i], subject);
 		if (!err)
 			subject_drop_symbols(subject);
 	}
 	if (!err)
-		boot_warn_of_all_traits(study->boot, &modules);
+		boot_warn_of_all_traits(study->session->boot, &modules);
 	return err;
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "base/memo.h"
 #include "base/text.h"
-#include "boot/claim.h"
+#include "lookup/find.h"
+#include "lookup/resolver.h"
 #include "operations/diagnose/code-maps.h"
 #include "operations/diagnose/count.h"
 
@@ -13,7 +13,7 @@ struct sample_walk {
 	struct study *study;
 	struct resolver *resolver;
 	struct code_maps code_maps;
-	struct memo memo; /* an index into @verdicts */
+	struct frame_walk frames; /* indexes into @verdicts */
 	ARRAY(struct tally *) verdicts; /* NULL where perf gets a frame right */
 	bool met_unknown_code;
 	struct error *error;
@@ -21,8 +21,8 @@ struct sample_walk {
 
 static void walk_release(struct sample_walk *walk)
 {
-	code_maps_release(&walk->code_maps);
-	memo_release(&walk->memo);
+	loads_release(&walk->code_maps.mappings);
+	frame_walk_release(&walk->frames);
 	free(walk->verdicts.items);
 	resolver_free(walk->resolver);
 }
@@ -42,7 +42,7 @@ static int judge_in_module(struct sample_walk *walk, const struct spot *spot, st
 		return 0;
 	}
 
-	*fault = subject_judge(subject, spot->section, answer->section_offset,
+	*fault = subject_judge(subject, spot->module, spot->section, answer->section_offset,
 			       answer->address - subject->mapped_at);
 
 	/* Padding has no name to lose, and a stub can only be given a wrong one. */
@@ -56,7 +56,7 @@ static int judge_in_module(struct sample_walk *walk, const struct spot *spot, st
 /* Close together, and with no kernel image between them. */
 static bool are_neighbours(const struct boot *boot, uint64_t low, uint64_t high)
 {
-	uint64_t image = boot->kernel.start;
+	uint64_t image = boot->kernel.image.start;
 
 	return high - low < MODULE_NEIGHBOURHOOD && !(image && low <= image && image <= high);
 }
@@ -64,15 +64,16 @@ static bool are_neighbours(const struct boot *boot, uint64_t low, uint64_t high)
 /* No input knows the address. Far from all modules, that is a slip of the unwinder. */
 static int judge_unknown_code(struct sample_walk *walk, uint64_t address, struct fault *fault)
 {
-	struct boot *boot = walk->study->boot;
-	const struct module *below = boot_module_below(boot, address);
-	uint64_t above = boot_base_above(boot, address);
+	const struct session *session = walk->study->session;
+	const struct boot *boot = session->boot;
+	const struct load *below = loads_below(&boot->loads, address, session->at);
+	uint64_t above = loads_start_above(&boot->loads, address, session->at);
 
 	if (study_lacks_addresses(walk->study)) {
 		*fault = (struct fault){ LEFT_UNKNOWN, .cause = KMODMAP_CAUSE_HIDDEN_ADDRESSES };
 		return 0;
 	}
-	if ((below && are_neighbours(boot, below->load->start, address)) ||
+	if ((below && are_neighbours(boot, below->start, address)) ||
 	    (above != UINT64_MAX && are_neighbours(boot, address, above))) {
 		*fault = (struct fault){ LEFT_UNKNOWN, .cause = KMODMAP_CAUSE_LOADED_LATE };
 		walk->met_unknown_code = true;
@@ -84,10 +85,11 @@ static int judge_unknown_code(struct sample_walk *walk, uint64_t address, struct
 static int judge(struct sample_walk *walk, uint64_t address, struct fault *fault)
 {
 	const struct spot *spot;
-	struct claim claim;
-	int err = boot_claim_at(walk->study->boot, address, &claim, walk->error);
+	const struct session *session = walk->study->session;
+	struct location found;
+	int err = boot_find(session->boot, address, session->at, &found);
 
-	if (err || (claim.owner && streq(claim.owner, KERNEL_IMAGE_NAME)))
+	if (err || (found.owner && streq(found.owner, KERNEL_IMAGE_NAME)))
 		return err;
 	err = resolve_address(walk->resolver, address, 0, &spot, walk->error);
 	if (err)
@@ -100,7 +102,8 @@ static int judge(struct sample_walk *walk, uint64_t address, struct fault *fault
 	if (!answer->module)
 		return judge_unknown_code(walk, address, fault);
 	*fault = (struct fault){
-		.naming = code_maps_judge(&walk->code_maps, address - answer->offset, address),
+		.naming = code_maps_judge(&walk->code_maps, address - answer->offset, address,
+					  session->at),
 		.cause = KMODMAP_CAUSE_GENERATED_CODE,
 		.module = answer->module,
 		.mendable = true,
@@ -108,47 +111,44 @@ static int judge(struct sample_walk *walk, uint64_t address, struct fault *fault
 	return 0;
 }
 
-static int count_frame(struct sample_walk *walk, uint64_t address, bool sampled)
+static int judge_frame(void *data, uint64_t address, bool returning, struct frame_result *result)
 {
-	struct memo_slot *slot = memo_find(&walk->memo, address, 1);
-	struct findings *findings = &walk->study->findings;
+	struct sample_walk *walk = data;
+	struct fault fault = {};
 	struct tally *tally;
+	int err = judge(walk, address, &fault);
 
-	if (!slot->kind) {
-		struct fault fault = {};
-		int err = judge(walk, address, &fault);
-
-		err = err ?: findings_tally(findings, &fault, &tally);
-		err = err ?: array_push(&walk->verdicts, tally);
-		if (err)
-			return err;
-		memo_fill(&walk->memo, slot, address, 1, (uint32_t)walk->verdicts.count - 1);
-	}
-	tally = walk->verdicts.items[slot->result];
-	if (tally)
-		findings_count(findings, tally, sampled);
-	return 0;
+	(void)returning;
+	if (!walk->frames.memo.count)
+		walk->verdicts.count = 0;
+	result->number = (uint32_t)walk->verdicts.count;
+	err = err ?: findings_tally(&walk->study->findings, &fault, &tally);
+	return err ?: array_push(&walk->verdicts, tally);
 }
 
 static int count_all(struct sample_walk *walk)
 {
+	struct session *session = walk->study->session;
+	struct findings *findings = &walk->study->findings;
 	const struct kmodmap_sample *sample;
 	int result;
 
-	while ((result = boot_next_sample(walk->study->boot, &sample, walk->error)) > 0) {
-		int emptied = memo_prepare(&walk->memo, walk->study->boot->epoch, sample->frames,
-					   sample->frame_count);
+	while ((result = session_next_sample(session, &sample, walk->error)) > 0) {
+		int err = code_maps_update(&walk->code_maps,
+					   &session->boot->recording->source->info.loads);
 
-		if (emptied < 0)
-			return emptied;
-		if (emptied)
-			walk->verdicts.count = 0;
-		findings_next_item(&walk->study->findings);
+		err = err   ?:
+			      walk_frames(&walk->frames, sample->frames, sample->frame_count,
+					  session->epoch, 0, judge_frame, walk);
+		if (err)
+			return err;
+		findings_next_item(findings);
 		for (uint32_t depth = 0; depth < sample->frame_count; depth++) {
-			int err = count_frame(walk, sample->frames[depth], depth == 0);
+			struct tally *tally =
+				walk->verdicts.items[walk->frames.results.items[depth]];
 
-			if (err)
-				return err;
+			if (tally)
+				findings_count(findings, tally, depth == 0);
 		}
 	}
 	return result;
@@ -159,7 +159,7 @@ static void warn_of_shared_ids(const struct boot *boot)
 	const char *example = NULL;
 	size_t count = 0;
 
-	array_for_each(load, &boot->recording->source->report.loads) {
+	array_for_each(load, &boot->recording->source->info.loads) {
 		if (!load->build_id_was_shared)
 			continue;
 		if (!example || strcmp(load->name, example) < 0)
@@ -174,30 +174,18 @@ static void warn_of_shared_ids(const struct boot *boot)
 			    boot->settings->perf.path, example, count - 1);
 }
 
-static int announce_code(void *maps, const struct perf_code *code)
-{
-	return code_maps_announce(maps, code);
-}
-
 int count_samples(struct study *study, struct error *error)
 {
 	SCOPED(walk_release) struct sample_walk walk = { study, .error = error };
-	const struct code_watcher watcher = { announce_code, &walk.code_maps };
-	struct boot *boot = study->boot;
-	struct recording *recording = boot->recording;
 
-	walk.code_maps.modules = &recording->now.loads;
-	if (resolver_new(boot, &walk.resolver))
+	if (resolver_new(study->session, &walk.resolver))
 		return -ENOMEM;
-	warn_of_shared_ids(boot);
+	warn_of_shared_ids(study->session->boot);
 
-	int err = boot_rewind(boot, error);
+	int err = session_rewind(study->session, error) ?: count_all(&walk);
 
-	err = err ?: generated_watch(&recording->now.code, &watcher);
-	err = err ?: count_all(&walk);
-	generated_watch(&recording->now.code, NULL);
 	if (walk.met_unknown_code)
-		log_warning(boot->log,
+		log_warning(study->session->boot->log,
 			    "some frames lie among the modules, in code that no input knows; "
 			    "they count as loaded late, but may be generated code that was not "
 			    "announced");

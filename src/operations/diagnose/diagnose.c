@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "operations/diagnose/diagnose.h"
 
-#include "boot/boot.h"
 #include "operations/diagnose/caveats.h"
 #include "operations/diagnose/count.h"
 
@@ -15,22 +14,23 @@ static int choose_version(const struct boot *boot, const char *stated, struct pe
 		return fail(error, EINVAL, "\"%s\" is not a version of perf; write one like 6.12",
 			    stated);
 	if (stated || perf_version_parse(recorder, version) ||
-	    perf_version_parse(boot->release ?: boot->tree, version))
+	    perf_version_parse(boot->places.release, version))
 		return 0;
 	return fail(error, EINVAL,
 		    "the inputs do not say which perf to model; "
 		    "name it, as in --perf-version 6.12");
 }
 
-int diagnose(struct boot *boot, const char *perf_version, struct arena *arena,
+int diagnose(struct session *session, const char *perf_version, struct arena *arena,
 	     const struct kmodmap_diagnosis **ret, struct error *error)
 {
-	SCOPED(study_release) struct study study = { .boot = boot };
-	int err = choose_version(boot, perf_version, &study.version, error);
+	SCOPED(study_release) struct study study = { .session = session };
+	const struct recording *recording = session->boot->recording;
+	int err = choose_version(session->boot, perf_version, &study.version, error);
 
 	if (err)
 		return err;
-	if (boot->recording)
+	if (recording)
 		err = count_samples(&study, error);
 	else
 		err = count_functions(&study, error);
@@ -46,8 +46,8 @@ int diagnose(struct boot *boot, const char *perf_version, struct arena *arena,
 		return -ENOMEM;
 	diagnosis->perf_version = version;
 	*ret = diagnosis;
-	err = findings_report(&study.findings, boot->settings, arena, diagnosis);
-	if (err || !boot->recording || !recording_is_rereadable(boot->recording))
+	err = findings_report(&study.findings, session->boot->settings, arena, diagnosis);
+	if (err || !recording || !recording_is_file(recording))
 		return err;
-	return boot_rewind(boot, error);
+	return session_rewind(session, error);
 }

@@ -3,7 +3,8 @@
 #pragma once
 
 #include "lookup/resolver.h"
+#include "lookup/session.h"
 
 /* As kmodmap_diagnose(). The diagnosis lives in @arena. */
-int diagnose(struct boot *boot, const char *perf_version, struct arena *arena,
+int diagnose(struct session *session, const char *perf_version, struct arena *arena,
 	     const struct kmodmap_diagnosis **ret, struct error *error);

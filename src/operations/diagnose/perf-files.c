@@ -52,7 +52,7 @@ static int check_recorded_file(const struct boot *boot, const struct module *mod
 		return blame(fault, KMODMAP_CAUSE_WRONG_FILE);
 
 	/* With no recorded ID to warn it, perf takes its names from another build. */
-	if (module->status == KMODMAP_STATUS_WRONG_FILE ||
+	if (module->file->status == KMODMAP_STATUS_WRONG_FILE ||
 	    (module->object && build_id_conflicts(&module->object->build_id, &file->build_id))) {
 		fault->naming = MISNAMED;
 		fault->cause = KMODMAP_CAUSE_WRONG_FILE;
@@ -79,13 +79,13 @@ static int check_tree(struct perf_files *files, const struct boot *boot,
 {
 	const struct wanted_module wanted = {
 		.name = module->name,
-		.build_id = module->build_id,
-		.machine = boot->elf_machine,
+		.build_id = module->file->build_id,
+		.machine = boot->kernel.machine,
 	};
 	struct found_module found = {};
 
 	if (!module->load->file && !boot->settings->module_dirs.count)
-		return judge_tree_file(module, module->status, module->object, fault);
+		return judge_tree_file(module, module->file->status, module->object, fault);
 
 	files->places = boot->places;
 	files->places.directories = NULL;
@@ -103,8 +103,8 @@ static int check_tree(struct perf_files *files, const struct boot *boot,
 int perf_files_check(struct perf_files *files, const struct boot *boot, const struct module *module,
 		     const struct record *record, struct fault *fault)
 {
-	if (module->status == KMODMAP_STATUS_OK &&
-	    is_in_perf_cache(boot, record ? &record->build_id : &module->build_id))
+	if (module->file->status == KMODMAP_STATUS_OK &&
+	    is_in_perf_cache(boot, record ? &record->build_id : &module->file->build_id))
 		return 0;
 	if (record && record->path[0] == '/')
 		return check_recorded_file(boot, module, record, fault);

@@ -2,7 +2,7 @@
 /* Whether perf gets at a module's file. */
 #pragma once
 
-#include "boot/boot.h"
+#include "boot/module.h"
 #include "operations/diagnose/findings.h"
 
 /* The search for module files as perf makes it. A zeroed one is ready. */

@@ -2,21 +2,20 @@
 #include "operations/diagnose/study.h"
 
 #include "base/text.h"
-#include "boot/boot.h"
 
 bool study_lacks_addresses(const struct study *study)
 {
-	const struct boot *boot = study->boot;
+	const struct boot *boot = study->session->boot;
 
-	return !boot->recording->now.loads.count && !boot->lacks_late_modules &&
+	return !boot->recording->module_count &&
 	       (boot->settings->perf.guest ||
-		!image_is_located(&boot->recording->source->report.image));
+		!image_is_located(&boot->recording->source->info.image));
 }
 
-static int examine(struct study *study, struct subject *subject, struct error *error)
+static int examine(struct study *study, struct subject *subject, const struct module *module,
+		   struct error *error)
 {
-	struct boot *boot = study->boot;
-	struct module *module = subject->module;
+	const struct boot *boot = study->session->boot;
 	struct fault *fault = &subject->fault;
 	const struct record *record = module->load->record;
 
@@ -29,16 +28,16 @@ static int examine(struct study *study, struct subject *subject, struct error *e
 	}
 	subject->mapped_at = record ? record->start : 0;
 
-	int err = modules_place(boot, &module, 1);
+	int err = module_has_layout(module) ?
+			  symbols_read(module->object, &subject->symbols, error) :
+			  0;
 
-	if (!err && module->status == KMODMAP_STATUS_OK)
-		err = symbols_read(module->object, &subject->symbols, error);
 	err = err ?: perf_files_check(&study->files, boot, module, record, fault);
 	if (err || fault->naming != NAMED_RIGHTLY)
 		return err;
 
 	/* The file is there, but too damaged to be of use. */
-	if (module->status != KMODMAP_STATUS_OK) {
+	if (module->file->status != KMODMAP_STATUS_OK) {
 		fault->naming = LEFT_UNKNOWN;
 		fault->cause = KMODMAP_CAUSE_MISSING_FILE;
 		return 0;
@@ -46,30 +45,32 @@ static int examine(struct study *study, struct subject *subject, struct error *e
 	return perf_view_init(&subject->view, study->version, module->object, &subject->symbols);
 }
 
-int study_subject(struct study *study, struct module *module, struct subject **ret,
+int study_subject(struct study *study, const struct module *module, struct subject **ret,
 		  struct error *error)
 {
 	struct subject *subject = table_get(&study->by_name, module->name);
 
 	*ret = subject;
-	if (subject && subject->module == module)
+	if (subject && subject->record == module->load->record)
 		return 0;
 
 	subject = arena_alloc(&study->arena, sizeof(*subject));
 	if (!subject || array_push(&study->subjects, subject) ||
 	    table_put(&study->by_name, module->name, subject))
 		return -ENOMEM;
-	subject->module = module;
+	subject->name = module->name;
+	subject->record = module->load->record;
+	subject->base = module->file->base;
 	*ret = subject;
-	return examine(study, subject, error);
+	return examine(study, subject, module, error);
 }
 
-struct fault subject_judge(const struct subject *subject, uint32_t section, uint64_t offset,
-			   uint64_t distance)
+struct fault subject_judge(const struct subject *subject, const struct module *module,
+			   uint32_t section, uint64_t offset, uint64_t distance)
 {
 	struct fault fault = subject->fault;
 
-	fault.section = subject->module->object->sections[section].name;
+	fault.section = module->object->sections[section].name;
 	fault.mendable = true;
 	if (fault.naming != NAMED_RIGHTLY)
 		return fault;

@@ -8,7 +8,7 @@ struct totals {
 	size_t left_in_code;
 };
 
-static int write_module(struct export_job *job, struct linker *linker, struct module *module,
+static int write_module(struct export_job *job, struct linker *linker, const struct module *module,
 			struct totals *totals)
 {
 	SCOPED(linked_files_release) struct linked_files files = {};
@@ -43,15 +43,15 @@ static int write_module(struct export_job *job, struct linker *linker, struct mo
 
 static int compare_larger_first(const void *left, const void *right)
 {
-	const struct module *a = *(struct module *const *)left;
-	const struct module *b = *(struct module *const *)right;
+	const struct module *a = *(const struct module *const *)left;
+	const struct module *b = *(const struct module *const *)right;
 
-	return COMPARE(b->size, a->size) ?: strcmp(a->name, b->name);
+	return COMPARE(b->file->size, a->file->size) ?: strcmp(a->name, b->name);
 }
 
 int export_elf(struct export_job *job)
 {
-	SCOPED(linker_release) struct linker linker = { .boot = job->boot };
+	SCOPED(linker_release) struct linker linker = { .boot = job->boot, .at = job->at };
 	struct totals totals = {};
 	int err = 0;
 

@@ -27,15 +27,15 @@ void export_leave_out(struct export_job *job, const struct module *module, const
 {
 	log_warning(job->boot->log, "%s is left out: %s", module->name, cause);
 	/* One with no usable file was counted when it was selected. */
-	if (job->named && module->status == KMODMAP_STATUS_OK)
+	if (job->named && module->file->status == KMODMAP_STATUS_OK)
 		job->failures++;
 }
 
 int export_fail_empty(struct export_job *job)
 {
-	if (job->boot->hidden)
+	if (job->boot->kernel.hides_addresses)
 		return fail(job->error, EPERM, "nothing to export, as no address is known");
-	if (!job->boot->modules.count && !job->named)
+	if (!job->boot->loads.modules.count && !job->named)
 		return fail(job->error, ENOENT, "nothing to export, as no module is loaded");
 	return fail(job->error, ENOENT,
 		    "nothing to export, as no module has both an address and a usable file");

@@ -2,13 +2,15 @@
 /* What the formats of export have in common. */
 #pragma once
 
-#include "boot/boot.h"
+#include "boot/image.h"
 #include "operations/writing/folder.h"
 #include "operations/writing/linker.h"
 
 struct export_job {
-	struct boot *boot;
-	module_array modules; /* placed, whatever their status */
+	const struct boot *boot;
+	uint64_t at;
+	struct kernel_symbols symbols;
+	module_array modules; /* whatever their status */
 	bool named; /* the user picked the modules */
 	bool follow; /* gdb: the script also keeps up as modules load and unload */
 	int failures; /* how many of those had to be left out */

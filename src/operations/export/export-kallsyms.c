@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* A kallsyms file, as the kernel would write it if it showed all that is known here. */
 #include "base/limits.h"
-#include "boot/boot.h"
-#include "boot/symbol-list.h"
+#include "boot/warnings.h"
+#include "layout/listed-size.h"
 #include "operations/export/export-job.h"
 #include "operations/writing/listing.h"
 
@@ -10,6 +10,7 @@
 
 struct writer {
 	const struct boot *boot;
+	const struct kernel_symbols *symbols;
 	struct buffer *text;
 	int digits;
 	size_t lines;
@@ -20,9 +21,11 @@ struct writer {
 	size_t aliases;
 };
 
-static struct writer writer_into(struct buffer *text, const struct boot *boot)
+static void add_marks(struct writer *writer, const char *owner, const char *why_partial,
+		      const char *why_assumed)
 {
-	return (struct writer){ .boot = boot, .text = text, .digits = address_digits(boot) };
+	add_kallsyms_marks(writer->text, writer->digits, owner, why_partial, why_assumed);
+	boot_warn_of_doubt(writer->boot, why_assumed);
 }
 
 static void end_aliases(struct writer *writer)
@@ -30,7 +33,7 @@ static void end_aliases(struct writer *writer)
 	const struct kallsym *best = &writer->first_alias;
 
 	if (writer->repeats_alias && writer->aliases > 1) {
-		const struct symbol_list *list = boot_image_symbols(writer->boot);
+		const struct symbol_list *list = writer->symbols->of_image;
 
 		if (list)
 			best = symbol_list_find(writer->boot, list, best->address).symbol;
@@ -119,27 +122,53 @@ static void add_if_live(struct writer *writer, const struct symbol_list *list,
 		add_line(writer, symbol);
 }
 
-static int add_module(struct export_job *job, struct writer *writer, struct module *module)
+static bool has_assumed_section(const struct module *module)
+{
+	array_for_each(section, &module->resident)
+		if (module->layout.sections[section->index].basis == KMODMAP_BASIS_ASSUMED)
+			return true;
+	return false;
+}
+
+static void add_listed(struct writer *writer, const struct symbol_owner *owner, const char *why)
+{
+	const struct symbol_list *list = writer->symbols->kallsyms;
+	const struct load *load = loads_in_kernel(&writer->boot->loads, owner->name);
+	size_t before = writer->lines;
+
+	array_for_each(symbol, &owner->lines)
+		add_if_live(writer, list, *symbol);
+	if (owner->is_scattered && !(load && load_base(load)))
+		why = why ?: "kallsyms may list init code that was freed";
+	if (writer->lines > before)
+		add_marks(writer, owner->name, owner->why_partial,
+			  why			     ?:
+				  owner->why_assumed ?:
+						       list->why_other_build);
+}
+
+static int add_module(struct export_job *job, struct writer *writer, const struct module *module)
 {
 	SCOPED(symbols_release) struct symbol_table symbols = {};
-	const struct boot *boot = writer->boot;
-	const kallsym_array *listed = module_kallsyms(boot, module);
+	const struct symbol_owner *listed = kallsyms_of_load(writer->symbols->kallsyms,
+							     module->load);
+	const char *why = why_module_assumed(job->boot, module, job->at);
 	struct error cause;
-	int err = 0;
+	int err = module_has_layout(module) ? symbols_read(module->object, &symbols, &cause) : 0;
 
-	if (module->status == KMODMAP_STATUS_OK) {
-		err = symbols_read(module->object, &symbols, &cause);
-		if (err == -ENOMEM)
-			return err;
-		if (!err && symbols.symbols.count)
-			return add_from_file(writer, module, &symbols);
+	if (err == -ENOMEM)
+		return err;
+	if (!err && symbols.symbols.count) {
+		if (module->resident.count)
+			add_kallsyms_marks(writer->text, writer->digits, module->name,
+					   looks_stripped(module->object),
+					   why || has_assumed_section(module));
+		return add_from_file(writer, module, &symbols);
 	}
-	if (listed->count && !module->replaced) {
-		array_for_each(symbol, listed)
-			add_if_live(writer, boot->symbols, *symbol);
-	} else if (module->status == KMODMAP_STATUS_OK) {
+	if (listed->lines.count && !module->file->is_replaced)
+		add_listed(writer, listed, why);
+	else if (module_has_layout(module))
 		export_leave_out(job, module, err ? cause.message : "its file has no symbols");
-	}
 	return 0;
 }
 
@@ -164,20 +193,23 @@ static void add_reference(struct writer *writer, const char *name, uint64_t addr
 static int add_image(struct writer *writer)
 {
 	const struct boot *boot = writer->boot;
-	const struct module *elf = boot->image.elf;
-	const struct symbol_list *list = boot_image_symbols(boot);
+	const struct module *elf = writer->symbols->image->elf;
+	const struct symbol_list *list = writer->symbols->of_image;
 
 	for (size_t i = 0; list && i < list->table->symbols.count; i++)
 		if (!list->table->symbols.items[i].owner)
 			add_if_live(writer, list, &list->table->symbols.items[i]);
-	if (!writer->lines && elf && add_from_file(writer, elf, &elf->choice.file->symbols))
+	if (!writer->lines && elf && add_from_file(writer, elf, &elf->file->stored->symbols))
 		return -ENOMEM;
 	end_aliases(writer);
 
 	bool known = writer->lines > 0;
 
+	if (known)
+		add_marks(writer, NULL, list ? list->why_partial : NULL,
+			  why_image_assumed(writer->symbols, list));
 	if (boot->recording && boot->recording->reference) {
-		const struct image_report *recorded = &boot->recording->source->report.image;
+		const struct image_info *recorded = &boot->recording->source->info.image;
 
 		add_reference(writer, boot->recording->reference,
 			      known ? recorded->text ?: recorded->stext : 0);
@@ -188,40 +220,58 @@ static int add_image(struct writer *writer)
 }
 
 /* The file has no notion of time, so an address that several programs held gets no name. */
-static void add_generated_code(struct writer *writer)
+static void add_recorded_code(struct writer *writer)
 {
-	const struct boot *boot = writer->boot;
-	static const struct generated nothing;
-	const struct generated *recorded = boot->recording ? &boot_timeline(boot)->code : &nothing;
+	const struct loads *loads = &writer->boot->loads;
 
-	array_for_each(piece, &recorded->space.pieces) {
-		const struct generated_code *code = (const struct generated_code *)piece->range;
+	array_for_each(entry, &loads->generated) {
+		const struct load *code = *entry;
+		struct load_search around = {
+			loads, LOAD_GENERATED, code->start, ANY_TIME, NULL, 0
+		};
 
-		if (piece->start == code->range.start &&
-		    !generated_has_rival(recorded, code, piece->start))
-			add_line(writer, &(struct kallsym){ .address = piece->start,
+		if (loads_next(&around) == code && !loads_rival(&around, code))
+			add_line(writer, &(struct kallsym){ .address = code->start,
 							    .name = code->name,
 							    .owner = code->owner,
 							    .type = 't' });
 	}
-	array_for_each(symbol, &boot->symbols->table->symbols)
-		if (symbol->owner && is_generated_owner(symbol->owner) &&
-		    !(recorded->knows_bpf && streq(symbol->owner, "bpf")) &&
-		    !generated_at(recorded, symbol->address))
-			add_if_live(writer, boot->symbols, symbol);
+}
+
+/* Generated code, and the modules that only the kallsyms beside a list has. */
+static void add_rest_of_kallsyms(struct writer *writer)
+{
+	const struct boot *boot = writer->boot;
+	const struct symbol_list *list = writer->symbols->kallsyms;
+
+	array_for_each(entry, &list->owners) {
+		const struct symbol_owner *owner = *entry;
+		bool may_be_gone = is_generated_owner(owner->name) &&
+				   (boot->recording || list->is_old);
+
+		if (!loads_in_kernel(&boot->loads, owner->name) &&
+		    !(boot->loads.has_bpf && streq(owner->name, "bpf")))
+			add_listed(writer, owner,
+				   may_be_gone ? "BPF programs and trampolines come and go" : NULL);
+	}
 }
 
 int export_image_symbols(const struct boot *boot, struct buffer *text)
 {
-	struct writer writer = writer_into(text, boot);
+	struct kernel_symbols symbols;
 
-	writer.repeats_alias = true;
-	return add_image(&writer);
+	if (boot_symbols(boot, &symbols))
+		return -ENOMEM;
+	return add_image(&(struct writer){ boot, &symbols, text,
+					   address_digits(boot, &symbols, &(module_array){}),
+					   .repeats_alias = true });
 }
 
 int export_kallsyms(struct export_job *job, struct buffer *text, FILE *stream)
 {
-	struct writer writer = writer_into(text, job->boot);
+	struct writer writer = { job->boot, &job->symbols, text,
+				 .digits = address_digits(job->boot, &job->symbols,
+							  &job->modules) };
 	int err = add_image(&writer) < 0 ? -ENOMEM : 0;
 	size_t image_lines = writer.lines;
 
@@ -234,7 +284,9 @@ int export_kallsyms(struct export_job *job, struct buffer *text, FILE *stream)
 		return err;
 	if (writer.lines == image_lines)
 		return export_fail_empty(job);
-	if (!job->named)
-		add_generated_code(&writer);
+	if (job->named)
+		return 0;
+	add_recorded_code(&writer);
+	add_rest_of_kallsyms(&writer);
 	return 0;
 }

@@ -65,12 +65,12 @@ static int make_copy(struct export_job *job, const struct module *module, struct
 	return gdb_file_put(job, name.data, object->image.data, object->image.size, file);
 }
 
-int gdb_file_prepare(struct export_job *job, struct module *module, struct gdb_file *file)
+int gdb_file_prepare(struct export_job *job, const struct module *module, struct gdb_file *file)
 {
 	AUTO(object_free) struct object *whole = NULL;
 
 	if (!module->object->has_debug_info &&
-	    debug_file_find(&job->boot->debug_search, module->object, &whole))
+	    debug_file_find(job->boot->debug_search, module->object, &whole))
 		return -ENOMEM;
 
 	bool is_separate = whole;

@@ -10,7 +10,7 @@ struct gdb_file {
 };
 
 /* Takes the debug file or else the module's own, and makes a copy if need be. */
-int gdb_file_prepare(struct export_job *job, struct module *module, struct gdb_file *file);
+int gdb_file_prepare(struct export_job *job, const struct module *module, struct gdb_file *file);
 
 /* Writes a file into the job's folder. */
 int gdb_file_put(struct export_job *job, const char *name, const void *data, size_t size,

@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-#include "boot/symbol-list.h"
+#include "boot/image.h"
 #include "source/source-memory.h"
 
 static const char follower[] =
@@ -155,16 +155,16 @@ static void add_command(const struct export_job *job, struct buffer *text)
 	buffer_add_string(text, "b'--']\n");
 }
 
-static uint64_t address_of(const struct boot *boot, const char *function)
+static uint64_t address_of(const struct export_job *job, const char *function)
 {
-	return kallsyms_image_address(boot->symbols->table, function);
+	return kallsyms_image_address(job->symbols.kallsyms->table, function);
 }
 
 int gdb_add_follower(struct export_job *job, const struct buffer *files, struct buffer *text)
 {
 	const struct kernel_memory *kernel = live_kernel(job->boot);
 
-	if (!address_of(job->boot, hooks[0].function))
+	if (!address_of(job, hooks[0].function))
 		return fail(job->error, ENOENT, "cannot follow loads: the kernel has no symbol %s",
 			    hooks[0].function);
 
@@ -176,7 +176,7 @@ int gdb_add_follower(struct export_job *job, const struct buffer *files, struct 
 		      kernel->machine == EM_X86_64 ? "rdi" : "x0", kernel->module_name_offset,
 		      follower);
 	for (size_t i = 0; i < ARRAY_SIZE(hooks); i++) {
-		uint64_t address = address_of(job->boot, hooks[i].function);
+		uint64_t address = address_of(job, hooks[i].function);
 
 		if (address)
 			buffer_printf(text,

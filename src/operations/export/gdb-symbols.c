@@ -3,8 +3,7 @@
 
 #include <zlib.h>
 
-#include "boot/image-debug.h"
-#include "boot/module-memory.h"
+#include "boot/warnings.h"
 #include "formats/elf/elf-output.h"
 #include "operations/export/gdb-command.h"
 #include "operations/writing/listing.h"
@@ -19,9 +18,9 @@ static struct elf_output empty_output(const struct export_job *job, uint64_t som
 			return elf_output_like((*module)->object, ET_EXEC);
 	return (struct elf_output){
 		.type = ET_EXEC,
-		.machine = job->boot->elf_machine,
-		.is_64bit = some_address > UINT32_MAX || job->boot->elf_machine == EM_S390,
-		.big_endian = job->boot->elf_machine == EM_S390,
+		.machine = job->boot->kernel.machine,
+		.is_64bit = some_address > UINT32_MAX || job->boot->kernel.machine == EM_S390,
+		.big_endian = job->boot->kernel.machine == EM_S390,
 	};
 }
 
@@ -91,16 +90,17 @@ static int write_output(struct export_job *job, const struct elf_output *output,
 static int write_image_symbols(struct export_job *job, const struct symbol_list *list,
 			       struct gdb_file *file)
 {
-	SCOPED(elf_output_release) struct elf_output output = empty_output(job, list->end);
+	SCOPED(elf_output_release)
+	struct elf_output output = empty_output(job, symbol_list_end(list));
 
 	array_for_each(symbol, &list->table->symbols)
 		if (!symbol->owner && symbol_is_live(job->boot, list, symbol) &&
 		    (extend_sections(&output, symbol) ||
 		     add_symbol(&output, symbol, output.sections.count)))
 			return -ENOMEM;
-	if (list->why_incomplete)
+	if (list->why_partial)
 		log_warning(job->boot->log, "gdb may misname the kernel's frames: %s",
-			    list->why_incomplete);
+			    list->why_partial);
 	return write_output(job, &output, KERNEL_IMAGE_NAME, file);
 }
 
@@ -122,17 +122,19 @@ static int add_region(struct elf_output *output, const struct memory_region *reg
 
 int gdb_file_from_memory(struct export_job *job, const struct module *module, struct gdb_file *file)
 {
-	const struct memory_module *load = module_in_memory(job->boot, module);
+	const struct memory_module *load = module->load->memory;
 
 	if (!load || !job->directory)
 		return 0;
 
 	SCOPED(elf_output_release) struct elf_output output = empty_output(job, load->address);
-	int err = boot_read_symbols(job->boot);
+	int err = 0;
 
 	array_for_each(region, &load->regions)
 		if (!err && region->size)
-			err = add_region(&output, region, module_kallsyms(job->boot, module));
+			err = add_region(
+				&output, region,
+				&kallsyms_of_load(job->symbols.kallsyms, module->load)->lines);
 	return err ?: write_output(job, &output, module->name, file);
 }
 
@@ -150,21 +152,18 @@ static void tell_of_folder(const struct export_job *job, struct buffer *text)
 int gdb_add_kernel(struct export_job *job, struct buffer *text, bool *added)
 {
 	SCOPED(gdb_file_release) struct gdb_file file = {};
-	struct boot *boot = job->boot;
-	int err = boot_read_image(boot, job->error);
-	struct module *elf = boot->image.elf;
+	const struct symbol_list *list = job->symbols.of_image;
 
 	/* The debug file serves gdb best, even where kallsyms has given the names. */
-	if (!err && !elf)
-		err = boot_debug_image(boot, &elf);
-	if (err)
-		return err;
+	const struct kernel_image *image = job->symbols.image->elf ? job->symbols.image :
+								     boot_debug_image(job->boot);
 
-	const struct symbol_list *list = boot_image_symbols(boot);
-	uint64_t slide = boot->image.elf ? boot->image.slide : boot->image.debug_slide;
+	if (!image)
+		return -ENOMEM;
 
-	if (elf && !elf->resident.count)
-		elf = NULL;
+	const struct module *elf = image->elf && image->elf->resident.count ? image->elf : NULL;
+	int err = 0;
+
 	if (elf)
 		err = gdb_file_prepare(job, elf, &file);
 	else if (list && job->directory)
@@ -174,9 +173,10 @@ int gdb_add_kernel(struct export_job *job, struct buffer *text, bool *added)
 	if (err || !file.path)
 		return err;
 
-	boot_warn_of_doubt(boot, elf ? &elf->doubt : &boot->image.doubt);
+	boot_warn_of_doubt(job->boot, elf ? trust_in_file(&image->facts).why :
+					    why_image_assumed(&job->symbols, list));
 	buffer_add_string(text, "\n# The kernel image:\n");
-	gdb_add_image_command(text, &file, elf ? slide : 0);
+	gdb_add_image_command(text, &file, elf ? image->slide : 0);
 	*added = true;
 	return 0;
 }

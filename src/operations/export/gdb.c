@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* A script of add-symbol-file commands. */
-#include "boot/module-memory.h"
 #include "operations/export/gdb-command.h"
 #include "operations/export/gdb-follow.h"
 #include "operations/export/gdb-symbols.h"
@@ -153,7 +152,7 @@ static bool has_address(const struct module *module)
 	return false;
 }
 
-static int add_module(struct script *script, struct module *module)
+static int add_module(struct script *script, const struct module *module)
 {
 	AUTO(free) uint64_t *addresses = calloc(module->object->section_count, sizeof(*addresses));
 	SCOPED(gdb_file_release) struct gdb_file file = {};
@@ -244,7 +243,7 @@ int export_gdb(struct export_job *job, struct buffer *text)
 		return err;
 
 	array_for_each(module, &job->modules) {
-		worthwhile |= module_in_memory(job->boot, *module) != NULL;
+		worthwhile |= (*module)->load->memory != NULL;
 		if (!has_address(*module))
 			continue;
 		park_beyond(&script, *module);
@@ -253,7 +252,7 @@ int export_gdb(struct export_job *job, struct buffer *text)
 	if (!worthwhile && !script.has_address)
 		return export_fail_empty(job);
 	array_for_each(module, &job->modules)
-		if (!err && (*module)->status == KMODMAP_STATUS_OK)
+		if (!err && (*module)->file->status == KMODMAP_STATUS_OK)
 			err = add_module(&script, *module);
 		else if (!err)
 			err = add_module_without_file(&script, *module);

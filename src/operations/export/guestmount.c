@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* The tree for perf kvm --guestmount. It has no module files, so perf takes names from kallsyms. */
+#include "boot/evidence.h"
 #include "operations/export/export-job.h"
 #include "operations/writing/listing.h"
 
@@ -44,12 +45,15 @@ static int put_build_ids(struct export_job *job)
 
 	array_for_each(entry, &job->modules) {
 		const struct module *module = *entry;
-		bool has_file = module->status == KMODMAP_STATUS_OK;
+		/* A file's ID would verify it for the next reader. */
+		bool has_file = module_has_layout(module) &&
+				!module_trust(job->boot, module, job->at).why;
 
 		snprintf(path, sizeof(path), MODULE_NOTE_PATH, module->name);
 		if (!err && fits_in_sysfs(module))
 			err = put_note(job, path,
-				       has_file ? &module->object->build_id : &module->build_id);
+				       has_file ? &module->object->build_id :
+						  &module->file->build_id);
 	}
 	return err;
 }

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "operations/map/memory-rows.h"
 
-#include "boot/module-memory.h"
-
 static int compare_rows(const void *a, const void *b)
 {
 	const struct kmodmap_section *left = a;
@@ -11,9 +9,9 @@ static int compare_rows(const void *a, const void *b)
 	return COMPARE(left->region, right->region) ?: COMPARE(left->start, right->start);
 }
 
-int memory_rows_add(struct boot *boot, const struct module *module, section_array *rows)
+int memory_rows_add(const struct boot *boot, const struct module *module, section_array *rows)
 {
-	const struct memory_module *load = module_in_memory(boot, module);
+	const struct memory_module *load = module->load->memory;
 	size_t first = rows->count;
 
 	if (!load)

@@ -2,7 +2,7 @@
 /* Rows of the mapping table for a module that has no usable file, from the kernel's memory. */
 #pragma once
 
-#include "boot/boot.h"
+#include "boot/module.h"
 
 typedef ARRAY(struct kmodmap_section) section_array;
 
@@ -10,4 +10,4 @@ typedef ARRAY(struct kmodmap_section) section_array;
  * Appends them, if the boot was read from memory. The kernel keeps no sizes of sections, so those
  * are unknown, as is all that concerns the file. Returns 0 or -ENOMEM.
  */
-int memory_rows_add(struct boot *boot, const struct module *module, section_array *rows);
+int memory_rows_add(const struct boot *boot, const struct module *module, section_array *rows);

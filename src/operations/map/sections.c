@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "operations/map/sections.h"
 
+#include "boot/select.h"
+#include "boot/warnings.h"
 #include "operations/map/memory-rows.h"
 
 /* Whether address minus file offset is the same for a section as for section @text. */
@@ -24,7 +26,8 @@ static bool has_row(const struct placement *place)
 	return place->loaded && place->size;
 }
 
-static struct kmodmap_section row_for(const struct module *module, uint32_t index, uint32_t text)
+static struct kmodmap_section row_for(const struct module *module, const struct facts *facts,
+				      uint32_t index, uint32_t text)
 {
 	const struct placement *place = &module->layout.sections[index];
 	enum kmodmap_state state = module_section_state(module, index);
@@ -39,7 +42,7 @@ static struct kmodmap_section row_for(const struct module *module, uint32_t inde
 		.file_offset = module->object->sections[index].file_offset,
 		.region = place->region,
 		.state = state,
-		.basis = module_section_basis(module, index),
+		.basis = module_section_basis(module, facts, index),
 		.shares_text = section_shares_text(module, index, text),
 	};
 }
@@ -54,24 +57,27 @@ static size_t count_rows(const struct module *module)
 }
 
 /* Region by region, which is the order in memory. Returns the end of the rows. */
-static struct kmodmap_section *add_rows(const struct module *module, struct kmodmap_section *row)
+static struct kmodmap_section *add_rows(const struct session *session, const struct module *module,
+					struct kmodmap_section *row)
 {
+	struct facts facts = module_facts_at(session->boot, module, session->at);
 	uint32_t text = object_find_section(module->object, ".text");
 
 	for (enum kmodmap_region region = 0; region < REGION_COUNT; region++)
 		for (uint32_t i = 1; i < module->object->section_count; i++)
 			if (has_row(&module->layout.sections[i]) &&
 			    module->layout.sections[i].region == region)
-				*row++ = row_for(module, i, text);
+				*row++ = row_for(module, &facts, i, text);
 	return row;
 }
 
-int sections_list(struct boot *boot, const char *const *names, struct arena *arena,
+int sections_list(const struct session *session, const char *const *names, struct arena *arena,
 		  const struct kmodmap_section *const **ret, struct error *error)
 {
 	SCOPED(array_release) module_array modules = {};
 	SCOPED(array_release) section_array without_file = {};
-	int failures = boot_select(boot, names, &modules, error);
+	const struct boot *boot = session->boot;
+	int failures = boot_select(boot, names, session->at, &modules, error);
 	size_t count = 0;
 
 	if (failures < 0)
@@ -94,7 +100,7 @@ int sections_list(struct boot *boot, const char *const *names, struct arena *are
 		list[i] = &rows[i];
 	array_for_each(module, &modules)
 		if (module_has_layout(*module))
-			rows = add_rows(*module, rows);
+			rows = add_rows(session, *module, rows);
 	array_for_each(row, &without_file)
 		*rows++ = *row;
 

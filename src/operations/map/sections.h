@@ -2,8 +2,8 @@
 /* The mapping table. */
 #pragma once
 
-#include "boot/boot.h"
+#include "lookup/session.h"
 
 /* As kmodmap_sections(). The list and its rows live in @arena. */
-int sections_list(struct boot *boot, const char *const *names, struct arena *arena,
+int sections_list(const struct session *session, const char *const *names, struct arena *arena,
 		  const struct kmodmap_section *const **ret, struct error *error);

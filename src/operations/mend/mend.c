@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/text.h"
-#include "boot/symbol-list.h"
+#include "boot/image.h"
 #include "formats/perf/perf-file.h"
 #include "formats/perf/sink.h"
 #include "operations/export/export-job.h"
@@ -84,15 +84,13 @@ static void warn_not_to_move(const struct mending *mending, const struct boot *b
  * perf looks in kcore_dir for the host's symbols only, and then nowhere else. So a file that lacks
  * the image's symbols would keep perf from finding those by itself.
  */
-static int write_kallsyms(struct mending *mending, struct boot *boot, struct error *error)
+static int write_kallsyms(struct mending *mending, const struct boot *boot, struct error *error)
 {
 	SCOPED(buffer_release) struct buffer text = {};
 	const struct buffer *modules = &mending->stays.names.lines;
 	bool is_guest = boot->settings->perf.guest;
-	int known = boot_read_image(boot, error);
+	int known = is_guest ? 0 : export_image_symbols(boot, &text);
 
-	if (!known && !is_guest)
-		known = export_image_symbols(boot, &text);
 	if (known < 0 || modules->failed)
 		return known < 0 ? known : -ENOMEM;
 	if (!known && (is_guest || !modules->length || has_frames_in_image(&mending->stays))) {
@@ -111,10 +109,9 @@ static int write_kallsyms(struct mending *mending, struct boot *boot, struct err
 
 /* False if it is not known. With no reference symbol, perf takes the symbols where they are. */
 static bool find_image(const struct mending *mending, const struct boot *boot,
-		       struct perf_mapping *image)
+		       const struct symbol_list *list, struct perf_mapping *image)
 {
-	const struct image_report *kernel = &boot->kernel;
-	const struct symbol_list *list = boot_image_symbols(boot);
+	const struct image_info *kernel = &boot->kernel.image;
 
 	*image = (struct perf_mapping){
 		.path = "[kernel.kallsyms]",
@@ -126,8 +123,8 @@ static bool find_image(const struct mending *mending, const struct boot *boot,
 		image->path = kernel->text ? "[kernel.kallsyms]_text" : "[kernel.kallsyms]_stext";
 		image->reference_address = kernel->text ?: kernel->stext;
 	} else if (!kernel->start && mending->kallsyms && list) {
-		image->start = list->text ?: list->stext;
-		image->length = list->end - image->start;
+		image->start = symbol_list_start(list);
+		image->length = symbol_list_end(list) - image->start;
 	}
 	return image->start && !boot->settings->perf.guest;
 }
@@ -149,11 +146,16 @@ static int create_file(void *folder, const char *name, struct error *error)
 static int copy_recording(struct mending *mending, const struct boot *boot, struct error *error)
 {
 	SCOPED(array_release) remap_array remaps = {};
+	struct kernel_symbols symbols;
 	struct perf_mapping image;
+
+	if (boot_symbols(boot, &symbols))
+		return -ENOMEM;
+
 	const struct perf_rewrite rewrite = {
 		.source = &boot->settings->perf,
 		.remaps = &remaps,
-		.image = find_image(mending, boot, &image) ? &image : NULL,
+		.image = find_image(mending, boot, symbols.of_image, &image) ? &image : NULL,
 		.has_kallsyms = mending->kallsyms,
 		.create = create_file,
 		.data = &mending->folder,
@@ -227,11 +229,10 @@ static void warn_of_kcore(const struct boot *boot, struct arena *arena)
 			    kcore);
 }
 
-static int fill(struct mending *mending, struct boot *boot, struct error *error)
+static int fill(struct mending *mending, struct session *session, struct error *error)
 {
-	mending->stays.linker.boot = boot;
-
-	int err = stays_survey(&mending->stays, error);
+	const struct boot *boot = session->boot;
+	int err = stays_read_samples(&mending->stays, session, error);
 
 	err = err ?: write_kallsyms(mending, boot, error);
 	err = err ?: copy_recording(mending, boot, error);
@@ -241,13 +242,13 @@ static int fill(struct mending *mending, struct boot *boot, struct error *error)
 	return err;
 }
 
-int mend_file(struct boot *boot, const struct mend_request *request, struct error *error)
+int mend_file(struct session *session, const struct mend_request *request, struct error *error)
 {
 	SCOPED(mending_release) struct mending mending = { .folder.fd = -1 };
 	int err = begin(&mending, request, error);
 
-	err = err ?: fill(&mending, boot, error);
-	err = err ?: boot_rewind(boot, error);
+	err = err ?: fill(&mending, session, error);
+	err = err ?: session_rewind(session, error);
 	return err ?: staging_commit(&mending.staging, &mending.folder, error);
 }
 
@@ -295,7 +296,7 @@ int mend_pipe(const struct settings *settings, const struct mend_request *reques
 	struct settings of_copy = *settings;
 	SCOPED(perf_file_close) struct perf_file pipe = { .fd = -1 };
 	AUTO(inputs_free) struct inputs *inputs = NULL;
-	AUTO(boot_free) struct boot *boot = NULL;
+	SCOPED(session_release) struct session session = {};
 	SCOPED(mending_release) struct mending mending = { .folder.fd = -1 };
 	int err = begin(&mending, request, error);
 
@@ -307,9 +308,9 @@ int mend_pipe(const struct settings *settings, const struct mend_request *reques
 	of_copy.perf.name = pipe.name;
 	of_copy.perf.path = arena_printf(request->arena, "%s/" SAVED_PIPE, mending.folder.location);
 	err = of_copy.perf.path ? inputs_new(&of_copy, &inputs, error) : -ENOMEM;
-	err = err ?: boot_new(inputs, &(struct boot_options){}, &boot);
-	err = err ?: boot_update(boot, error);
-	err = err ?: fill(&mending, boot, error);
+	session.inputs = inputs;
+	err = err ?: session_update(&session, error);
+	err = err ?: fill(&mending, &session, error);
 	if (!err && unlinkat(mending.folder.fd, SAVED_PIPE, 0) < 0)
 		err = fail_errno(error, request->directory);
 	return err ?: staging_commit(&mending.staging, &mending.folder, error);

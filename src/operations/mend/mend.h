@@ -2,7 +2,7 @@
 /* A copy of a recording that an unmodified perf reads right. */
 #pragma once
 
-#include "boot/boot.h"
+#include "lookup/session.h"
 #include "operations/writing/unfinished.h"
 
 struct mend_request {
@@ -13,7 +13,7 @@ struct mend_request {
 };
 
 /* As kmodmap_mend(), for a recording that can be read again. */
-int mend_file(struct boot *boot, const struct mend_request *request, struct error *error);
+int mend_file(struct session *session, const struct mend_request *request, struct error *error);
 
 /* The same for a pipe of which nothing has been read. */
 int mend_pipe(const struct settings *settings, const struct mend_request *request,

@@ -2,7 +2,7 @@
 #include "operations/mend/stay-file.h"
 
 #include "base/limits.h"
-#include "boot/symbol-list.h"
+#include "boot/image.h"
 #include "formats/perf/parking.h"
 #include "lookup/spot.h"
 #include "operations/mend/perf-module.h"
@@ -15,14 +15,8 @@ static bool is_wanted_code(const struct placement *place, bool init)
 }
 
 /* The range starts with the region, as perf's own mapping did. */
-static int range_from_layout(struct boot *boot, struct module *module, bool init,
-			     struct code_range *range)
+static void range_from_layout(const struct module *module, bool init, struct code_range *range)
 {
-	if (module->layout.code_doubts && module_settle(boot, module))
-		return -ENOMEM;
-	if (!module_has_layout(module))
-		return 0;
-
 	array_for_each(section, &module->resident) {
 		const struct placement *place = &module->layout.sections[section->index];
 
@@ -34,36 +28,38 @@ static int range_from_layout(struct boot *boot, struct module *module, bool init
 		if (add_saturating(place->address, place->size) - range->start <= LARGEST_MODULE)
 			range->end = MAX(range->end, place->address + place->size);
 	}
-	return 0;
 }
 
-static void range_from_kallsyms(const struct boot *boot, const struct module *module,
-				struct code_range *range)
+static void range_from_kallsyms(const struct boot *boot, const struct symbol_list *list,
+				const struct module *module, struct code_range *range)
 {
-	uint64_t reach = MIN(module->size ?: LARGEST_MODULE, LARGEST_MODULE);
+	uint64_t reach = MIN(module->file->size ?: LARGEST_MODULE, LARGEST_MODULE);
 
-	range->start = range->end = module->base;
-	array_for_each(line, module_kallsyms(boot, module)) {
+	range->start = range->end = module->file->base;
+	array_for_each(line, &kallsyms_of_load(list, module->load)->lines) {
 		uint64_t address = (*line)->address;
 
-		if (!kallsym_is_code(*line) || module->replaced)
+		if (!kallsym_is_code(*line) || module->file->is_replaced)
 			continue;
 		if (!range->start)
 			range->start = range->end = address;
 		if (address - range->start < reach)
-			range->end = MAX(range->end,
-					 symbol_list_find(boot, boot->symbols, address).end);
+			range->end = MAX(range->end, symbol_list_find(boot, list, address).end);
 	}
 	range->end = MIN(range->end, add_saturating(range->start, reach));
 }
 
-int stay_file_range(struct boot *boot, struct module *module, bool init, struct code_range *range)
+int stay_file_range(const struct boot *boot, const struct module *module, bool init,
+		    struct code_range *range)
 {
-	*range = (struct code_range){};
-	if (module_has_layout(module) && range_from_layout(boot, module, init, range))
+	const struct symbol_list *list = boot_kallsyms(boot);
+
+	if (!list)
 		return -ENOMEM;
+	*range = (struct code_range){};
+	range_from_layout(module, init, range);
 	if (!range->end)
-		range_from_kallsyms(boot, module, range);
+		range_from_kallsyms(boot, list, module, range);
 	return 0;
 }
 
@@ -78,17 +74,22 @@ static int add_edge(address_array *edges, struct code_range range, uint64_t addr
 }
 
 /* All the addresses at which the name may change, in order, and then the end of the range. */
-static int find_edges(struct boot *boot, struct module *module, struct code_range range,
+static int find_edges(const struct boot *boot, const struct module *module, struct code_range range,
 		      address_array *edges, struct error *error)
 {
+	const struct symbol_list *list = boot_kallsyms(boot);
+
+	if (!list)
+		return -ENOMEM;
+
 	int err = array_push(edges, range.end);
 
-	array_for_each(line, module_kallsyms(boot, module))
+	array_for_each(line, &kallsyms_of_load(list, module->load)->lines)
 		err = err ?: add_edge(edges, range, (*line)->address);
 
 	if (!err && module_has_layout(module)) {
-		err = stored_file_read_symbols(module->choice.file, error);
-		array_for_each(symbol, &module->choice.file->symbols.symbols) {
+		err = stored_file_read_symbols(module->file->stored, error);
+		array_for_each(symbol, &module->file->stored->symbols.symbols) {
 			uint64_t section = module->layout.sections[symbol->section].address;
 
 			err = err ?: add_edge(edges, range, section + symbol->offset);
@@ -100,11 +101,11 @@ static int find_edges(struct boot *boot, struct module *module, struct code_rang
 }
 
 /* perf's search goes astray if symbols overlap, so each byte gets only its innermost name. */
-static int add_names(struct boot *boot, struct module *module, struct code_range range,
-		     struct perf_module *file, struct error *error)
+static int add_names(const struct linker *linker, const struct module *module,
+		     struct code_range range, struct perf_module *file, struct error *error)
 {
 	SCOPED(array_release) address_array edges = {};
-	int err = find_edges(boot, module, range, &edges, error);
+	int err = find_edges(linker->boot, module, range, &edges, error);
 
 	for (size_t i = 0; !err && i + 1 < edges.count; i++) {
 		uint64_t start = edges.items[i];
@@ -113,8 +114,9 @@ static int add_names(struct boot *boot, struct module *module, struct code_range
 
 		if (!length)
 			continue;
-		err = spot_at_address(boot, start, false, &spot, error);
-		if (err || spot.answer.status != KMODMAP_STATUS_OK || spot.module != module)
+		err = spot_at_address(linker->boot, start, linker->at, false, &spot, error);
+		if (err || spot.answer.status != KMODMAP_STATUS_OK || !spot.module ||
+		    spot.module->load != module->load)
 			continue;
 		if (spot.answer.offset < spot.answer.size)
 			length = MIN(length, spot.answer.size - spot.answer.offset);
@@ -123,7 +125,7 @@ static int add_names(struct boot *boot, struct module *module, struct code_range
 	return err;
 }
 
-static int add_code(struct linker *linker, struct module *module, struct linked_files *files,
+static int add_code(struct linker *linker, const struct module *module, struct linked_files *files,
 		    struct perf_module *file)
 {
 	struct error cause;
@@ -138,7 +140,7 @@ static int add_code(struct linker *linker, struct module *module, struct linked_
 	return 0;
 }
 
-int stay_file_make(struct linker *linker, struct module *module, const char *name,
+int stay_file_make(struct linker *linker, const struct module *module, const char *name,
 		   struct remap *remap, struct parked_names *parked, struct bytes *file,
 		   struct error *error)
 {
@@ -147,7 +149,7 @@ int stay_file_make(struct linker *linker, struct module *module, const char *nam
 	SCOPED(perf_module_release)
 	struct perf_module made = {
 		.output = { .type = ET_EXEC,
-			    .machine = linker->boot->elf_machine,
+			    .machine = linker->boot->kernel.machine,
 			    .is_64bit = range.start > UINT32_MAX },
 		.start = range.start,
 		.end = range.end,
@@ -158,7 +160,7 @@ int stay_file_make(struct linker *linker, struct module *module, const char *nam
 		made.output = elf_output_like(module->object, ET_EXEC);
 		err = add_code(linker, module, &files, &made);
 	}
-	err = err ?: add_names(linker->boot, module, range, &made, error);
+	err = err ?: add_names(linker, module, range, &made, error);
 	err = err ?: perf_module_write(&made, name, file, error);
 
 	remap->build_id = made.output.build_id;

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "operations/mend/stays.h"
 
-#include "base/memo.h"
 #include "base/text.h"
 #include "lookup/resolver.h"
+#include "operations/writing/listing.h"
 
 void stays_release(struct stays *stays)
 {
@@ -25,11 +25,6 @@ static const char *new_file_name(struct stays *stays, const struct mapped_stay *
 	return name && !table_put(&stays->file_names, name, stays) ? name : NULL;
 }
 
-static bool is_inferred(const struct module *module)
-{
-	return module->doubt.caveats & CAVEAT_INFERRED;
-}
-
 static bool has_earlier_file(const struct stays *stays, const char *module)
 {
 	array_for_each(stay, &stays->all)
@@ -39,32 +34,25 @@ static bool has_earlier_file(const struct stays *stays, const char *module)
 }
 
 /* Whether the recording began with this very load. Any other is mapped only at its first frame. */
-static bool was_there_at_start(const struct stays *stays, const struct module *module)
+static bool was_there_at_start(const struct stays *stays, const struct load *load)
 {
-	const struct timeline *timeline = &stays->linker.boot->recording->now;
-	bool is_opening = false;
-
 	if (stays->samples == 1)
 		return true;
-	if (is_inferred(module))
-		return false;
 	array_for_each(stay, &stays->all)
-		if (stay->remap.length && streq(stay->remap.module, module->name))
+		if (stay->remap.length && streq(stay->remap.module, load->name))
 			return false;
+	return load->record && !load->when.from;
+}
 
-	/* The last record of its name counts, as a module may come back to its old address. */
-	for (size_t i = 0; i < timeline->loads.count; i++) {
-		const struct load *load = &timeline->loads.items[i];
-
-		if (streq(load->name, module->name))
-			is_opening = i < timeline->opening_count &&
-				     load->start == module->load->start;
-	}
-	return is_opening;
+/* A module that the recording lacks may be in doubt for some of its frames alone. */
+static bool is_firm_throughout(const struct linker *linker, const struct module *module)
+{
+	return module->load->kind == LOAD_MODULE && !module->load->why_unproven &&
+	       !module->layout.code_doubts && !why_module_assumed(linker->boot, module, linker->at);
 }
 
 /* The path follows from the contents, so that perf never takes another folder's file for it. */
-static int write_file(struct stays *stays, struct module *module, struct mapped_stay *stay,
+static int write_file(struct stays *stays, const struct module *module, struct mapped_stay *stay,
 		      const char *name, struct error *error)
 {
 	SCOPED(bytes_release) struct bytes file = {};
@@ -74,7 +62,9 @@ static int write_file(struct stays *stays, struct module *module, struct mapped_
 	if (err)
 		return err;
 
-	const char *path = arena_printf(stays->arena, "modules/%.16s/%s.ko",
+	const char *path = arena_printf(stays->arena, "modules%s%.16s/%s.ko",
+					is_firm_throughout(&stays->linker, module) ? "/" :
+										     MARK_IN_PATH,
 					build_id_text(&stay->remap.build_id).hex, name);
 
 	if (path)
@@ -84,30 +74,30 @@ static int write_file(struct stays *stays, struct module *module, struct mapped_
 	return folder_put(stays->folder, path, file.data, file.size, error);
 }
 
-static int begin_module(struct stays *stays, struct module *module, struct mapped_stay *stay,
+static int begin_module(struct stays *stays, const struct module *module, struct mapped_stay *stay,
 			struct error *error)
 {
-	struct boot *boot = stays->linker.boot;
+	const struct boot *boot = stays->linker.boot;
 	const struct record *record = module->load->record;
 	const char *name = new_file_name(stays, stay);
 	struct code_range range;
 
-	if (!name || stay_file_range(boot, module, stay->is_init, &range))
+	if (module->layout.code_doubts)
+		module = boot_module(boot, module->load, NEED_ALL);
+	if (!name || !module || stay_file_range(boot, module, stay->is_init, &range))
 		return -ENOMEM;
 
 	bool has_names = range.end > range.start;
 
-	stay->is_listed = boot_listed_module(boot, module->name) == module;
-	stay->is_inferred = is_inferred(module);
 	stay->remap.module = stay->row.module;
-	stay->remap.from = was_there_at_start(stays, module) ? 0 : stays->moment;
+	stay->remap.from = was_there_at_start(stays, module->load) ? 0 : stays->moment;
 	if (has_names) {
 		/* One byte more, for a return address after the last call. */
 		stay->remap.start = range.start;
 		stay->remap.length = range.end - range.start + (range.end % SMALLEST_PAGE != 0);
 	} else {
 		stay->remap.start = record ? record->start : module->load->start;
-		stay->remap.length = (record ? record->length : module->size) ?: 1;
+		stay->remap.length = (record ? record->length : module->file->size) ?: 1;
 	}
 
 	/* Under its old record, perf would name this load from the earlier one's file. */
@@ -122,22 +112,14 @@ static int begin_module(struct stays *stays, struct module *module, struct mappe
 
 static bool is_same_stay(const struct mapped_stay *a, const struct mapped_stay *b)
 {
-	return a->remap.until == REMAP_FOREVER && a->load_start == b->load_start &&
-	       a->is_init == b->is_init && streq(a->row.module ?: "", b->row.module ?: "");
-}
-
-/* An inferred module has just one region, and so perhaps no base. */
-static uint64_t start_of(const struct module *module)
-{
-	if (is_inferred(module) && module->resident.count)
-		return module->resident.items[0].address;
-	return module->load->start;
+	return a->remap.until == REMAP_FOREVER && a->load == b->load && a->is_init == b->is_init &&
+	       streq(a->row.module ?: "", b->row.module ?: "");
 }
 
 static int find_stay(struct stays *stays, const struct spot *spot, uint32_t *index,
 		     struct error *error)
 {
-	struct module *module = spot->module && !spot->module->is_image ? spot->module : NULL;
+	const struct module *module = spot->module && !spot->module->is_image ? spot->module : NULL;
 	struct mapped_stay stay = { .row.module = spot->answer.module,
 				    .remap.until = REMAP_FOREVER };
 
@@ -146,8 +128,7 @@ static int find_stay(struct stays *stays, const struct spot *spot, uint32_t *ind
 							&module->layout.sections[spot->section] :
 							NULL;
 
-		stay.load_start = start_of(module);
-		stay.build_id = module->load->build_id;
+		stay.load = module->load;
 		stay.is_init = place && place->code && region_is_init(place->region);
 	}
 	for (*index = 0; *index < stays->all.count; ++*index)
@@ -181,58 +162,57 @@ static int note_answer(struct stays *stays, uint32_t index, const struct kmodmap
 	return row->reason ? 0 : -ENOMEM;
 }
 
-static void end_unloaded(struct stays *stays)
+struct sample_reading {
+	struct stays *stays;
+	struct resolver *resolver;
+	struct frame_walk walk; /* indexes into stays->all */
+	struct error *error;
+};
+
+static void reading_release(struct sample_reading *reading)
 {
-	struct boot *boot = stays->linker.boot;
-
-	array_for_each(stay, &stays->all) {
-		if ((!stay->is_listed && !stay->is_inferred) || stay->remap.until != REMAP_FOREVER)
-			continue;
-
-		const struct module *module = stay->is_inferred ?
-						      boot_inferred_at(boot, stay->load_start) :
-						      boot_listed_module(boot, stay->row.module);
-
-		if (!module || start_of(module) != stay->load_start ||
-		    !streq(module->name, stay->row.module) ||
-		    build_id_conflicts(&module->load->build_id, &stay->build_id))
-			stay->remap.until = stays->moment;
-	}
+	resolver_free(reading->resolver);
+	frame_walk_release(&reading->walk);
 }
 
-static int count_sample(struct stays *stays, const struct kmodmap_sample *sample,
-			struct resolver *resolver, struct memo *memo, struct error *error)
+static int place_frame(void *data, uint64_t address, bool returning, struct frame_result *result)
 {
-	uint64_t epoch = stays->linker.boot->epoch;
-	unsigned int flags = KMODMAP_EXECUTED;
+	const struct sample_reading *reading = data;
+	const struct spot *spot;
+	int err = resolve_frame(reading->resolver, address, returning, 0, &spot, result,
+				reading->error);
+
+	err = err ?: find_stay(reading->stays, spot, &result->number, reading->error);
+	return err ?: note_answer(reading->stays, result->number, &spot->answer);
+}
+
+static void end_unloaded(struct stays *stays)
+{
+	array_for_each(stay, &stays->all)
+		if (stay->load && stay->remap.until == REMAP_FOREVER &&
+		    !span_has(stay->load->when, stays->linker.at))
+			stay->remap.until = stays->moment;
+}
+
+static int count_sample(struct sample_reading *reading, const struct session *session,
+			const struct kmodmap_sample *sample)
+{
+	struct stays *stays = reading->stays;
 
 	stays->samples++;
 	stays->moment = MAX(stays->moment,
 			    sample->time == KMODMAP_UNKNOWN ? stays->samples : sample->time);
-	if (memo->epoch != epoch)
+	stays->linker.at = session->at;
+	if (reading->walk.memo.epoch != session->epoch)
 		end_unloaded(stays);
-	if (memo_prepare(memo, epoch, sample->frames, sample->frame_count) < 0)
-		return -ENOMEM;
 
-	for (uint32_t depth = 0; depth < sample->frame_count; depth++) {
-		uint64_t address = sample->frames[depth];
-		struct memo_slot *slot = memo_find(memo, address, flags);
+	int err = walk_frames(&reading->walk, sample->frames, sample->frame_count, session->epoch,
+			      0, place_frame, reading);
 
-		if (!slot->kind) {
-			const struct spot *spot;
-			uint32_t index;
-			int err = resolve_address(resolver, address, flags, &spot, error);
-
-			err = err ?: find_stay(stays, spot, &index, error);
-			err = err ?: note_answer(stays, index, &spot->answer);
-			if (err)
-				return err;
-			memo_fill(memo, slot, address, flags, index);
-			slot->enters_interrupt = spot->answer.enters_interrupt;
-		}
-		flags = KMODMAP_EXECUTED | (slot->enters_interrupt ? 0 : KMODMAP_RETURN_ADDRESS);
-
-		struct mapped_stay *stay = &stays->all.items[slot->result];
+	if (err)
+		return err;
+	array_for_each(index, &reading->walk.results) {
+		struct mapped_stay *stay = &stays->all.items[*index];
 
 		stay->row.samples += stay->last_sample != stays->samples;
 		stay->last_sample = stays->samples;
@@ -240,18 +220,14 @@ static int count_sample(struct stays *stays, const struct kmodmap_sample *sample
 	return 0;
 }
 
-int stays_survey(struct stays *stays, struct error *error)
+int stays_read_samples(struct stays *stays, struct session *session, struct error *error)
 {
-	struct boot *boot = stays->linker.boot;
-	AUTO(resolver_free) struct resolver *resolver = NULL;
-	SCOPED(memo_release) struct memo memo = {};
+	SCOPED(reading_release) struct sample_reading reading = { stays, .error = error };
 	const struct kmodmap_sample *sample;
-	int result = resolver_new(boot, &resolver);
+	int result = resolver_new(session, &reading.resolver) ?: session_rewind(session, error);
 
-	result = result ?: boot_rewind(boot, error);
-	while (!result && (result = boot_next_sample(boot, &sample, error)) > 0) {
-		result = stays->samples ? 0 : boot_read_image(boot, error);
-		result = result ?: count_sample(stays, sample, resolver, &memo, error);
-	}
+	stays->linker.boot = session->boot;
+	while (!result && (result = session_next_sample(session, &sample, error)) > 0)
+		result = count_sample(&reading, session, sample);
 	return result;
 }

@@ -2,6 +2,7 @@
 /* Follows a recording's frames from module to module, and writes a file for each stay in memory. */
 #pragma once
 
+#include "lookup/session.h"
 #include "operations/mend/stay-file.h"
 #include "operations/writing/folder.h"
 
@@ -9,12 +10,9 @@
 struct mapped_stay {
 	struct kmodmap_mended row;
 	struct remap remap; /* its length is 0 if this is no module */
-	uint64_t load_start;
-	struct build_id build_id; /* a rebuilt module often gets its old address */
+	const struct load *load; /* NULL if this is no module */
 	uint64_t last_sample;
 	bool is_init;
-	bool is_listed; /* with neither of these, only kallsyms knows it, and it has no end */
-	bool is_inferred;
 };
 
 /* Starts zeroed but for the first four members. */
@@ -34,4 +32,4 @@ struct stays {
 void stays_release(struct stays *stays);
 
 /* Reads all the samples. */
-int stays_survey(struct stays *stays, struct error *error);
+int stays_read_samples(struct stays *stays, struct session *session, struct error *error);

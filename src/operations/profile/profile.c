@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "operations/profile/profile.h"
 
-#include "base/memo.h"
 #include "base/string-pool.h"
 #include "operations/profile/numbering.h"
 
@@ -62,10 +61,9 @@ struct profile {
 	struct numbering stacks;
 	ARRAY(struct row) stack_rows;
 	struct numbering levels;
-	struct memo memo; /* the place of each frame, or its innermost level */
+	struct frame_walk walk; /* the place of each frame, or its innermost level */
 	ARRAY(const struct kmodmap_source *) chain; /* of the present frame */
 	ARRAY(uint32_t) frames; /* the places of the present sample */
-	ARRAY(uint32_t) innermost; /* or, before those, its levels */
 	ARRAY(struct kmodmap_tally *) stack; /* and its key */
 	struct resolver *resolver;
 	struct pool source_names; /* an answer's last only until the next answer */
@@ -86,7 +84,7 @@ int profile_new(enum kmodmap_unit unit, unsigned int flags, struct profile **ret
 	(*ret)->unit = unit;
 	if (unit == KMODMAP_BY_SECTION || unit == KMODMAP_BY_MODULE)
 		flags = 0;
-	(*ret)->flags = (flags & (KMODMAP_DEMANGLE | KMODMAP_INLINES)) | KMODMAP_EXECUTED |
+	(*ret)->flags = (flags & (KMODMAP_DEMANGLE | KMODMAP_INLINES)) |
 			(unit == KMODMAP_BY_LINE ? KMODMAP_LINES : 0);
 	return 0;
 }
@@ -102,9 +100,8 @@ void profile_free(struct profile *profile)
 	numbering_release(&profile->stacks);
 	free(profile->stack_rows.items);
 	numbering_release(&profile->levels);
-	memo_release(&profile->memo);
+	frame_walk_release(&profile->walk);
 	free(profile->chain.items);
-	free(profile->innermost.items);
 	free(profile->frames.items);
 	free(profile->stack.items);
 	resolver_free(profile->resolver);
@@ -196,47 +193,35 @@ static int find_place(struct profile *profile, const struct kmodmap_answer *answ
 	return 0;
 }
 
-static int find_frames(struct profile *profile, const struct kmodmap_sample *sample, uint32_t event,
-		       struct error *error)
+struct sample_context {
+	struct profile *profile;
+	uint32_t event;
+	struct error *error;
+};
+
+static int place_frame(void *data, uint64_t address, bool returning, struct frame_result *result)
 {
-	bool returning = false;
+	const struct sample_context *context = data;
+	struct profile *profile = context->profile;
+	const struct spot *spot;
+	int err = resolve_frame(profile->resolver, address, returning, profile->flags, &spot,
+				result, context->error);
 
-	for (uint32_t depth = 0; depth < sample->frame_count; depth++) {
-		uint64_t address = sample->frames[depth];
-		uint32_t kind = 1 + 2 * event + returning;
-		struct memo_slot *slot = memo_find(&profile->memo, address, kind);
-
-		if (!slot->kind) {
-			unsigned int flags = profile->flags |
-					     (returning ? KMODMAP_RETURN_ADDRESS : 0);
-			const struct spot *spot;
-			uint32_t place;
-			int err = resolve_address(profile->resolver, address, flags, &spot, error);
-
-			err = err ?: find_place(profile, &spot->answer, event, &place);
-			if (err)
-				return err;
-			memo_fill(&profile->memo, slot, address, kind, place);
-			slot->enters_interrupt = spot->answer.enters_interrupt;
-		}
-		returning = !slot->enters_interrupt;
-		profile->frames.items[depth] = slot->result;
-		if (slot->result < profile->place_counts.count)
-			__builtin_prefetch(&profile->place_counts.items[slot->result]);
-	}
-	return 0;
+	return err ?: find_place(profile, &spot->answer, context->event, &result->number);
 }
 
-/* Replaces each level in profile->frames by the places of its list. */
-static int expand_levels(struct profile *profile)
+/* With inlined functions the walk gives levels, each of which stands for a list of places. */
+static int list_places(struct profile *profile)
 {
-	profile->innermost.count = 0;
-	array_for_each(number, &profile->frames)
-		if (array_push(&profile->innermost, *number))
-			return -ENOMEM;
-
 	profile->frames.count = 0;
-	array_for_each(number, &profile->innermost) {
+	if (!array_reserve(&profile->frames, profile->walk.results.count))
+		return -ENOMEM;
+	array_for_each(number, &profile->walk.results) {
+		if (!(profile->flags & KMODMAP_INLINES)) {
+			profile->frames.items[profile->frames.count++] = *number;
+			__builtin_prefetch(&profile->place_counts.items[*number]);
+			continue;
+		}
 		for (struct level level = { .outer = *number + 1 }; level.outer;) {
 			memcpy(&level, numbering_key(&profile->levels, level.outer - 1),
 			       sizeof(level));
@@ -290,24 +275,21 @@ static int count_stack(struct profile *profile, const struct kmodmap_sample *sam
 	return 0;
 }
 
-int profile_add(struct profile *profile, const struct kmodmap_sample *sample, struct boot *boot,
-		struct error *error)
+int profile_add(struct profile *profile, const struct kmodmap_sample *sample,
+		const struct session *session, struct error *error)
 {
 	double period = (double)sample->period;
 	uint32_t event;
 
-	if (!profile->resolver && resolver_new(boot, &profile->resolver))
-		return -ENOMEM;
-	if (find_event(profile, sample->event, &event) ||
-	    !array_reserve(&profile->frames, sample->frame_count + 1) ||
-	    memo_prepare(&profile->memo, boot->epoch, sample->frames, sample->frame_count) < 0)
+	if ((!profile->resolver && resolver_new(session, &profile->resolver)) ||
+	    find_event(profile, sample->event, &event))
 		return -ENOMEM;
 
-	int err = find_frames(profile, sample, event, error);
+	int err = walk_frames(&profile->walk, sample->frames, sample->frame_count, session->epoch,
+			      event, place_frame,
+			      &(struct sample_context){ profile, event, error });
 
-	profile->frames.count = sample->frame_count;
-	if (!err && (profile->flags & KMODMAP_INLINES))
-		err = expand_levels(profile);
+	err = err ?: list_places(profile);
 	if (err)
 		return err;
 

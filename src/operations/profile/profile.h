@@ -11,8 +11,8 @@ int profile_new(enum kmodmap_unit unit, unsigned int flags, struct profile **ret
 void profile_free(struct profile *profile);
 
 /* @boot is as of the sample's time, and always the same one. */
-int profile_add(struct profile *profile, const struct kmodmap_sample *sample, struct boot *boot,
-		struct error *error);
+int profile_add(struct profile *profile, const struct kmodmap_sample *sample,
+		const struct session *session, struct error *error);
 
 /* Valid until the next call. Returns 0 or -ENOMEM. */
 int profile_tallies(struct profile *profile, const struct kmodmap_tally *const **ret);

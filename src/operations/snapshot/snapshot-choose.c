@@ -1,132 +1,115 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* Which modules a snapshot needs. */
-#include "boot/boot.h"
-#include "lookup/spot.h"
+#include "boot/listed-files.h"
+#include "boot/select.h"
+#include "lookup/resolver.h"
 #include "operations/snapshot/snapshot-parts.h"
 
-static int choose_all(struct snapshot *snapshot)
-{
-	struct boot *boot = snapshot->boot;
-	int failures = boot_select(boot, NULL, &snapshot->modules, snapshot->error);
-	int err = MIN(failures, 0);
+struct frame_reading {
+	struct resolver *resolver;
+	struct frame_walk walk;
+	struct table needed; /* the names of modules */
+	struct error *error;
+};
 
-	snapshot->listed = snapshot->modules.count;
-	err = err ?: boot_read_image(boot, snapshot->error);
-	return err ?: boot_select_unlisted(boot, &snapshot->modules, snapshot->error);
+static void reading_release(struct frame_reading *reading)
+{
+	resolver_free(reading->resolver);
+	frame_walk_release(&reading->walk);
+	table_release(&reading->needed);
 }
 
-static int note_frames(struct snapshot *snapshot, struct table *needed)
+static int note_frame(void *data, uint64_t address, bool returning, struct frame_result *result)
 {
-	struct boot *boot = snapshot->boot;
+	struct frame_reading *reading = data;
+	const struct spot *spot;
+	int err = resolve_frame(reading->resolver, address, returning, 0, &spot, result,
+				reading->error);
+
+	return err || !spot->module ? err :
+				      table_put(&reading->needed, spot->module->name, reading);
+}
+
+static int note_frames(struct frame_reading *reading, struct session *session)
+{
 	const struct kmodmap_sample *sample;
-	struct spot spot;
-	int more = boot_rewind(boot, snapshot->error);
+	int result = resolver_new(session, &reading->resolver) ?:
+			     session_rewind(session, reading->error);
 
-	if (more)
-		return more;
-
-	while ((more = boot_next_sample(boot, &sample, snapshot->error)) > 0) {
-		for (uint32_t i = 0; i < sample->frame_count; i++) {
-			int err = spot_at_address(boot, sample->frames[i], i > 0, &spot,
-						  snapshot->error);
-
-			if (!err && spot.module)
-				err = table_put(needed, spot.module->name, spot.module);
-			if (err)
-				return err;
-		}
-	}
-	return more;
+	while (!result && (result = session_next_sample(session, &sample, reading->error)) > 0)
+		result = walk_frames(&reading->walk, sample->frames, sample->frame_count,
+				     session->epoch, 0, note_frame, reading);
+	if (result || !recording_is_file(session->boot->recording))
+		return result;
+	return session_rewind(session, reading->error);
 }
 
-/* Keeps the recorded modules that a late one overlaps. If left out, they would seem unloaded. */
+/* Keeps the recorded modules that a later one overlaps. If left out, they would seem unloaded. */
 static int note_neighbours(const struct boot *boot, const struct load *late, struct table *needed)
 {
-	array_for_each(entry, &boot->modules) {
-		struct module *module = *entry;
+	array_for_each(entry, &boot->loads.modules) {
+		const struct load *load = *entry;
 
-		const struct load *load = module->load;
-
-		if (load->rank == RANK_RECORDED &&
+		if (load->origin == ORIGIN_RECORDING &&
 		    (late->start - load->start < load->size ||
 		     load->start - late->start < late->size) &&
-		    table_put(needed, module->name, module))
+		    table_put(needed, load->name, needed))
 			return -ENOMEM;
 	}
 	return 0;
 }
 
 /* Sets *ret if the addresses or sizes of other modules have a part in this one's answers. */
-static int learnt_from_others(const struct boot *boot, const struct module *module, bool *ret)
+static int learnt_from_others(const struct boot *boot, const struct load *load, bool *ret)
 {
-	SCOPED(layout_release) struct layout alone = {};
-	struct error ignored;
+	SCOPED(module_release) struct module alone = {};
+	const struct module *module = boot_module(boot, load, NEED_CODE);
 
-	if (!module->settled || !module_has_layout(module))
-		return 0;
+	if (!module || !module_has_layout(module) || !module->file->code_rests_on_traits)
+		return module ? 0 : -ENOMEM;
+	if (module_lay_out(boot, module->file, file_own_loader(boot, module->file), &alone))
+		return -ENOMEM;
 
-	struct layout_request request = module_request(boot, module);
-	int err = layout_compute(module_first_loader(boot, module), &request, &alone, &ignored);
-
-	if (err == -ENOMEM)
-		return err;
-
-	/* A trait that all sizes together leave open must not be settled by the few that are kept.
-	 */
-	*ret = err || (module->layout.code_doubts && request.listed_size);
-	for (uint32_t i = 1; !*ret && i < module->object->section_count; i++) {
+	/* The few sizes that are kept must not settle a trait that all of them leave open. */
+	*ret |= module->layout.code_doubts && load->size_is_exact;
+	for (uint32_t i = 1; i < module->object->section_count; i++) {
 		const struct placement *actual = &module->layout.sections[i];
 
-		if (actual->code && actual->size && !region_is_init(actual->region) &&
-		    (actual->address != alone.sections[i].address ||
-		     actual->basis != alone.sections[i].basis))
-			*ret = true;
+		*ret |= actual->code && actual->size && !region_is_init(actual->region) &&
+			(actual->address != alone.layout.sections[i].address ||
+			 actual->basis != alone.layout.sections[i].basis);
 	}
 	return 0;
 }
 
-static int choose_recorded(struct snapshot *snapshot)
+static int choose_recorded(struct snapshot *snapshot, struct session *session)
 {
-	SCOPED(table_release) struct table needed = {};
-	struct boot *boot = snapshot->boot;
-	int err = note_frames(snapshot, &needed) ?: boot_read_image(boot, snapshot->error);
-	bool needs_witnesses = false;
+	SCOPED(reading_release) struct frame_reading reading = { .error = snapshot->error };
+	SCOPED(array_release) load_list chosen = {};
+	int err = note_frames(&reading, session);
+	const struct boot *boot = session->boot;
+	bool needs_all = false;
 
-	array_for_each(entry, &boot->modules) {
-		if (err || !table_get(&needed, (*entry)->name))
+	array_for_each(load, &boot->loads.modules) {
+		if (err || !table_get(&reading.needed, (*load)->name))
 			continue;
-		if (!needs_witnesses)
-			err = learnt_from_others(boot, *entry, &needs_witnesses);
-		if (!err && (*entry)->load->late)
-			err = note_neighbours(boot, (*entry)->load, &needed);
+		err = learnt_from_others(boot, *load, &needs_all);
+		if (!err && (*load)->is_unrecorded)
+			err = note_neighbours(boot, *load, &reading.needed);
 	}
-
-	array_for_each(entry, &boot->modules) {
-		struct module *module = *entry;
-
-		if (table_get(&needed, module->name) ||
-		    (needs_witnesses && loaders_have_heard(boot, module)))
-			err = err ?: array_push(&snapshot->modules, module);
-	}
-	snapshot->listed = snapshot->modules.count;
-	array_for_each(module, &boot->unlisted)
-		if (!err && (table_get(&needed, (*module)->name) == *module ||
-			     (needs_witnesses && loaders_have_heard(boot, *module))))
-			err = array_push(&snapshot->modules, *module);
-	return err;
+	array_for_each(load, &boot->loads.modules)
+		if (!err && (needs_all || table_get(&reading.needed, (*load)->name)) &&
+		    *load == loads_in_kernel(&boot->loads, (*load)->name))
+			err = array_push(&chosen, *load);
+	return err ?: boot_select_loads(boot, &chosen, ANY_TIME, &snapshot->modules);
 }
 
-int snapshot_choose(struct snapshot *snapshot)
+int snapshot_choose(struct snapshot *snapshot, struct session *session)
 {
-	struct boot *boot = snapshot->boot;
-	int err = boot->recording ? choose_recorded(snapshot) : choose_all(snapshot);
+	int result = session->boot->recording ? choose_recorded(snapshot, session) :
+						boot_select(session->boot, NULL, ANY_TIME,
+							    &snapshot->modules, snapshot->error);
 
-	err = err ?: modules_place(boot, snapshot->modules.items, snapshot->modules.count);
-	array_for_each(module, &snapshot->modules) {
-		err = err ?: module_read_sysfs(boot, *module);
-		err = err ?: module_adopt_verdict(boot, *module, snapshot->error);
-		if (!err)
-			boot_warn_of_module(boot, *module);
-	}
-	return err;
+	snapshot->boot = session->boot;
+	return result < 0 ? result : boot_symbols(snapshot->boot, &snapshot->symbols);
 }

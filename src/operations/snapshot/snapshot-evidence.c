@@ -5,9 +5,15 @@
  */
 #include <inttypes.h>
 
+#include "boot/evidence.h"
 #include "layout/loader-evidence.h"
 #include "operations/snapshot/snapshot-parts.h"
 #include "operations/writing/listing.h"
+
+static int digits_of(const struct snapshot *snapshot)
+{
+	return address_digits(snapshot->boot, &snapshot->symbols, &snapshot->modules);
+}
 
 static int put_text(struct snapshot *snapshot, const char *path, const struct buffer *text)
 {
@@ -17,22 +23,26 @@ static int put_text(struct snapshot *snapshot, const char *path, const struct bu
 /* An s390 recording shows where .text is. As a base, that would lose its standing as observed. */
 static bool is_known_by_text(const struct module *module)
 {
-	return module->status == KMODMAP_STATUS_OK && module->seen == SEEN_IN_RECORD;
+	return module->file->status == KMODMAP_STATUS_OK && module->file->seen == SEEN_IN_RECORD;
 }
 
 static int save_list(struct snapshot *snapshot)
 {
 	SCOPED(buffer_release) struct buffer text = {};
 	const struct boot *boot = snapshot->boot;
-	int digits = address_digits(boot);
+	int digits = digits_of(snapshot);
 	bool has_base = false;
+	size_t listed = 0;
 
-	for (size_t i = 0; i < snapshot->listed; i++) {
-		const struct module *module = snapshot->modules.items[i];
-		struct listed_module line = { module->name, module->base,
-					      module->load->size_is_exact ? module->size : 0,
-					      module->load->life };
+	array_for_each(entry, &snapshot->modules) {
+		const struct module *module = *entry;
+		struct listed_module line = { module->name, module->file->base,
+					      module->load->size_is_exact ? module->file->size : 0,
+					      module->load->life, false };
 
+		if (module->load->origin == ORIGIN_SEEN && boot->kernel.list_origin)
+			continue;
+		listed++;
 		if (is_known_by_text(module))
 			line.base = 0;
 		has_base |= line.base != 0;
@@ -43,9 +53,9 @@ static int save_list(struct snapshot *snapshot)
 	 * A list of zeros reads as hidden addresses, and an empty one as none hidden. Where that is
 	 * untrue, it is left to sysfs or kallsyms to name the modules.
 	 */
-	bool reads_as_hidden = snapshot->listed > 0;
+	bool reads_as_hidden = listed > 0;
 
-	if (!has_base && reads_as_hidden != boot->hidden)
+	if (!has_base && reads_as_hidden != boot->kernel.hides_addresses)
 		return 0;
 	return put_text(snapshot, "proc/modules", &text);
 }
@@ -56,31 +66,30 @@ static int compare_order(const void *a, const void *b)
 		       (*(const struct kallsym *const *)b)->order);
 }
 
-/*
- * A line that was cut after its address makes the next reader doubt the same symbols: the image's
- * symbol before it, or all of the module that it stands in.
- */
-static bool needs_gap_after(const kallsym_array *lines, size_t at)
-{
-	const struct kallsym *symbol = lines->items[at];
-
-	if (!symbol->near_gap)
-		return false;
-	if (symbol->owner)
-		return !at || lines->items[at - 1]->owner != symbol->owner;
-	return at + 1 == lines->count || lines->items[at + 1]->address != symbol->address;
-}
-
-static int write_symbols(struct snapshot *snapshot, kallsym_array *lines, const char *path)
+/* The marks stay beside their module's lines, as a second run of them would look like init code. */
+static int write_symbols(struct snapshot *snapshot, const struct symbol_list *list,
+			 kallsym_array *lines, const char *path)
 {
 	SCOPED(buffer_release) struct buffer text = {};
-	int digits = address_digits(snapshot->boot);
+	SCOPED(table_release) struct table marked = {};
+	int digits = digits_of(snapshot);
 
 	array_sort(lines, compare_order);
-	for (size_t i = 0; i < lines->count; i++) {
-		add_kallsyms_line(&text, digits, lines->items[i]);
-		if (needs_gap_after(lines, i))
-			buffer_printf(&text, "%0*" PRIx64 "\n", digits, lines->items[i]->address);
+	array_for_each(line, lines) {
+		const char *name = (*line)->owner;
+		const struct symbol_owner *owner = name ? table_get(&list->owners_by_name, name) :
+							  NULL;
+
+		if (!table_get(&marked, name ?: "")) {
+			add_kallsyms_marks(&text, digits, name,
+					   owner ? owner->why_partial : list->why_partial,
+					   list->why_other_build ?:
+						   owner	 ? owner->why_assumed :
+								   list->why_assumed);
+			if (table_put(&marked, name ?: "", snapshot))
+				return -ENOMEM;
+		}
+		add_kallsyms_line(&text, digits, *line);
 	}
 	return lines->count ? put_text(snapshot, path, &text) : 0;
 }
@@ -93,15 +102,15 @@ int snapshot_save_symbols(struct snapshot *snapshot, const struct symbol_list *l
 	int err = 0;
 
 	array_for_each(symbol, &list->table->symbols)
-		if (!err && (!symbol->owner || is_generated_owner(symbol->owner)) &&
+		if (!err && !(symbol->owner && loads_in_kernel(&boot->loads, symbol->owner)) &&
 		    symbol_is_live(boot, list, symbol))
 			err = array_push(&lines, symbol);
 	array_for_each(module, &snapshot->modules)
-		array_for_each(symbol, module_kallsyms(boot, *module))
-			if (!err && list == boot->symbols && !(*module)->replaced &&
+		array_for_each(symbol, &kallsyms_of_load(list, (*module)->load)->lines)
+			if (!err && !(*module)->file->is_replaced &&
 			    symbol_is_live(boot, list, *symbol))
 				err = array_push(&lines, *symbol);
-	return err ?: write_symbols(snapshot, &lines, path);
+	return err ?: write_symbols(snapshot, list, &lines, path);
 }
 
 static int save_section(struct snapshot *snapshot, const struct module *module,
@@ -116,16 +125,20 @@ static int save_section(struct snapshot *snapshot, const struct module *module,
 
 static int save_sections(struct snapshot *snapshot, const struct module *module, int digits)
 {
+	const sysfs_sections *sysfs = boot_sysfs(snapshot->boot, module->load);
 	int err = 0;
 
+	if (!sysfs)
+		return -ENOMEM;
 	if (is_known_by_text(module)) {
-		uint64_t text = module->observed[object_find_section(module->object, ".text")];
+		uint64_t text =
+			module->file->observed[object_find_section(module->object, ".text")];
 
 		return save_section(snapshot, module, (struct sysfs_section){ ".text", text },
 				    digits);
 	}
-	array_for_each(section, &module->sysfs)
-		if (!err && !module->replaced)
+	array_for_each(section, sysfs)
+		if (!err && !module->file->is_replaced)
 			err = save_section(snapshot, module, *section, digits);
 	return err;
 }
@@ -133,10 +146,10 @@ static int save_sections(struct snapshot *snapshot, const struct module *module,
 /* The note is made anew, as the ID may be from a recording. It also keeps the word of --load. */
 static int save_build_id(struct snapshot *snapshot, const struct module *module)
 {
-	bool is_vouched_for = module->load->file && module->status == KMODMAP_STATUS_OK &&
-			      !module->build_id.size && !module->doubt.caveats;
+	bool is_vouched_for = module->load->file && module->file->status == KMODMAP_STATUS_OK &&
+			      !module->file->build_id.size && !trust_in_file(&module->facts).why;
 	struct build_id_note note = build_id_note(is_vouched_for ? &module->object->build_id :
-								   &module->build_id,
+								   &module->file->build_id,
 						  module->object && module->object->big_endian);
 
 	if (!note.size)
@@ -146,7 +159,7 @@ static int save_build_id(struct snapshot *snapshot, const struct module *module)
 
 static int save_sysfs(struct snapshot *snapshot)
 {
-	int digits = address_digits(snapshot->boot);
+	int digits = digits_of(snapshot);
 	int err = 0;
 
 	array_for_each(entry, &snapshot->modules) {
@@ -199,7 +212,7 @@ static int save_extract(struct snapshot *snapshot, const char *path, const char 
 static int save_hardware_and_options(struct snapshot *snapshot)
 {
 	SCOPED(buffer_release) struct buffer notes = {};
-	struct build_id_note note = build_id_note(&snapshot->boot->kernel.build_id, false);
+	struct build_id_note note = build_id_note(&snapshot->boot->kernel.image.build_id, false);
 	int err = boot_read_file(snapshot->boot, KERNEL_NOTES_PATH, &notes);
 
 	/* A kernel's memory or a recording gives the build ID alone. */
@@ -217,7 +230,7 @@ static int save_release(struct snapshot *snapshot)
 {
 	SCOPED(buffer_release) struct buffer text = {};
 
-	add_word(&text, snapshot->boot->release);
+	add_word(&text, snapshot->boot->kernel.release);
 	buffer_add_string(&text, "\n");
 	return put_text(snapshot, "proc/sys/kernel/osrelease", &text);
 }
@@ -227,13 +240,13 @@ int snapshot_save_evidence(struct snapshot *snapshot)
 	const struct boot *boot = snapshot->boot;
 	int err = save_list(snapshot);
 
-	err = err ?: snapshot_save_symbols(snapshot, boot->symbols, "proc/kallsyms");
+	err = err ?: snapshot_save_symbols(snapshot, snapshot->symbols.kallsyms, "proc/kallsyms");
 	err = err ?: save_sysfs(snapshot);
 	err = err ?: save_hardware_and_options(snapshot);
-	if (!err && boot->release)
+	if (!err && boot->kernel.release)
 		err = save_release(snapshot);
-	if (!err && boot->config.length)
-		err = snapshot_put(snapshot, boot->config.data, boot->config.length,
+	if (!err && boot->kernel.config.length)
+		err = snapshot_put(snapshot, boot->kernel.config.data, boot->kernel.config.length,
 				   "boot/config-%s", snapshot->tree.text);
 	return err;
 }

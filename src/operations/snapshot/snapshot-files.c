@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/partial-file.h"
-#include "boot/boot.h"
+#include "files/file-release.h"
 #include "files/tree.h"
 #include "formats/text/module-name.h"
 #include "operations/snapshot/snapshot-parts.h"
@@ -36,13 +36,14 @@ static int save_object(struct snapshot *snapshot, const struct object *object, c
 	return err;
 }
 
-static int save_debug_files(struct snapshot *snapshot, struct module *module, const char *stem)
+static int save_debug_files(struct snapshot *snapshot, const struct module *module,
+			    const char *stem)
 {
 	AUTO(object_free) struct object *shared = NULL;
 	AUTO(object_free) struct object *debug = NULL;
-	struct debug_search *search = &snapshot->boot->debug_search;
+	struct debug_search *search = snapshot->boot->debug_search;
 	char path[PATH_MAX];
-	int err = stored_file_open_dwarf(module->choice.file, search, &debug);
+	int err = stored_file_open_dwarf(module->file->stored, search, &debug);
 
 	snprintf(path, sizeof(path), DEBUG_TREE "/%s.debug", stem);
 	if (err || !debug)
@@ -61,9 +62,9 @@ static int save_debug_files(struct snapshot *snapshot, struct module *module, co
 
 static const char *verdict_on(const struct module *module)
 {
-	if (module->status == KMODMAP_STATUS_WRONG_FILE)
+	if (module->file->status == KMODMAP_STATUS_WRONG_FILE)
 		return MANIFEST_WRONG_FILE;
-	return module->file_absent ? MANIFEST_MISSING : MANIFEST_UNUSABLE;
+	return module->file->is_absent ? MANIFEST_MISSING : MANIFEST_UNUSABLE;
 }
 
 /* What follows the root's modules tree in the file's path, if a search would find it there. */
@@ -73,7 +74,7 @@ static const char *place_in_tree(const struct boot *boot, const struct module *m
 	struct module_name name;
 	struct tree tree;
 
-	tree_find(&tree, boot->settings->root, boot->tree);
+	tree_find(&tree, boot->settings->root, boot->places.release);
 	if (!tree_holds(&tree, path) || !module_name_from_path(&name, path) ||
 	    !streq(name.text, module->name))
 		return NULL;
@@ -105,26 +106,25 @@ static void name_module_file(const struct snapshot *snapshot, const struct modul
  * An installed file that lacks only the kernel's release. The snapshot lacks that too, so the doubt
  * comes back without a note. With one, the --release that it asks for could not end it.
  */
-static bool lacks_only_release(const struct snapshot *snapshot, const struct module *module)
+static bool lacks_only_release(const struct boot *boot, const struct module *module,
+			       const char *why)
 {
-	char folder[sizeof(struct file_name) + sizeof("/modules//")];
-
-	snprintf(folder, sizeof(folder), "/modules/%s/", snapshot->tree.text);
-	return !snapshot->boot->release && module->doubt.caveats == CAVEAT_UNPROVEN_FILE &&
-	       strstr(module->object->path, folder);
+	return !boot->kernel.release && why == module->facts.why[FACT_FROM_FILE] &&
+	       module_is_installed(module->object, NULL);
 }
 
-static int save_module(struct snapshot *snapshot, struct module *module)
+static int save_module(struct snapshot *snapshot, const struct module *module)
 {
 	char stem[sizeof(struct file_name) + NAME_MAX + sizeof("lib/modules//.ko")];
+	const char *why = why_module_assumed(snapshot->boot, module, ANY_TIME);
 
-	if (module->status != KMODMAP_STATUS_OK) {
-		snapshot_note(snapshot, verdict_on(module), module->name, module->reason);
+	if (why && !lacks_only_release(snapshot->boot, module, why))
+		snapshot_note(snapshot, MANIFEST_ASSUMED, module->name, why);
+	if (!module_has_layout(module)) {
+		snapshot_note(snapshot, verdict_on(module), module->name, module->file->reason);
 		return 0;
 	}
-	if (module->doubt.caveats && !lacks_only_release(snapshot, module))
-		snapshot_note(snapshot, MANIFEST_ASSUMED, module->name, module->doubt.why);
-	if (module->foreign)
+	if (module->file->is_foreign)
 		snapshot_note(snapshot, MANIFEST_FOREIGN, module->name, NULL);
 
 	name_module_file(snapshot, module, stem, sizeof(stem));
@@ -134,7 +134,7 @@ static int save_module(struct snapshot *snapshot, struct module *module)
 	return err ?: save_debug_files(snapshot, module, stem);
 }
 
-static int save_elf_image(struct snapshot *snapshot, struct module *image)
+static int save_elf_image(struct snapshot *snapshot, const struct module *image)
 {
 	static const char stem[] = "boot/" KERNEL_IMAGE_NAME;
 	char path[sizeof(stem) + sizeof(".zst")];
@@ -151,36 +151,41 @@ static int save_elf_image(struct snapshot *snapshot, struct module *image)
 static int save_system_map(struct snapshot *snapshot)
 {
 	snapshot_note(snapshot, MANIFEST_IMAGE, SYSTEM_MAP, NULL);
-	return snapshot_save_symbols(snapshot, snapshot->boot->image.map_symbols, SYSTEM_MAP);
+	return snapshot_save_symbols(snapshot, snapshot->symbols.image->map, SYSTEM_MAP);
 }
 
 /* Without the recording, nothing else may show how far KASLR moved the image. */
 static void note_image(struct snapshot *snapshot)
 {
 	const struct boot *boot = snapshot->boot;
-	uint64_t address = boot->kernel.stext ?: boot->kernel.text;
+	uint64_t address = boot->kernel.image.stext ?: boot->kernel.image.text;
+	struct facts if_moved = snapshot->symbols.image->facts;
 	char digits[32];
 
 	snprintf(digits, sizeof(digits), "%#" PRIx64, address);
 	if (address)
 		snapshot_note(snapshot, MANIFEST_KERNEL_SYMBOL,
-			      boot->kernel.stext ? "_stext" : "_text", digits);
-	if (boot->image.doubt.caveats & ~(uint32_t)CAVEAT_UNMOVED_IMAGE)
-		snapshot_note(snapshot, MANIFEST_ASSUMED, KERNEL_IMAGE_NAME, boot->image.doubt.why);
+			      boot->kernel.image.stext ? "_stext" : "_text", digits);
+
+	/* That the offset is unknown shows by itself, and a later input may settle it. */
+	if_moved.set &= ~FACT(UNMOVED_IMAGE);
+	if (trust_in_file(&if_moved).why)
+		snapshot_note(snapshot, MANIFEST_ASSUMED, KERNEL_IMAGE_NAME,
+			      trust_in_file(&if_moved).why);
 }
 
 int snapshot_save_files(struct snapshot *snapshot)
 {
-	struct boot *boot = snapshot->boot;
+	const struct kernel_image *image = snapshot->symbols.image;
 	int err = 0;
 
 	array_for_each(module, &snapshot->modules)
 		err = err ?: save_module(snapshot, *module);
-	if (err || (!boot->image.elf && !boot->image.map_symbols))
+	if (err || (!image->elf && !image->map))
 		return err;
 
 	note_image(snapshot);
-	if (boot->image.elf)
-		return save_elf_image(snapshot, boot->image.elf);
+	if (image->elf)
+		return save_elf_image(snapshot, image->elf);
 	return save_system_map(snapshot);
 }

@@ -2,13 +2,14 @@
 /* The steps in making a snapshot. */
 #pragma once
 
-#include "boot/symbol-list.h"
+#include "boot/image.h"
+#include "lookup/session.h"
 #include "operations/writing/folder.h"
 
 struct snapshot {
-	struct boot *boot;
-	module_array modules; /* those to save, placed, in the boot's order */
-	size_t listed; /* how many of them come first and belong in the module list */
+	const struct boot *boot;
+	struct kernel_symbols symbols;
+	module_array modules; /* those to save, in the boot's order */
 	struct file_name tree; /* the release that the files are kept under */
 	struct folder folder;
 	struct buffer manifest;
@@ -16,7 +17,7 @@ struct snapshot {
 };
 
 /* Picks the modules: all that are loaded, or those that the recording needs. */
-int snapshot_choose(struct snapshot *snapshot);
+int snapshot_choose(struct snapshot *snapshot, struct session *session);
 
 /* Saves what the kernel showed of itself: proc, sys and the configuration. */
 int snapshot_save_evidence(struct snapshot *snapshot);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "operations/snapshot/snapshot.h"
 
+#include "boot/warnings.h"
 #include "files/file-release.h"
 #include "operations/snapshot/snapshot-parts.h"
 #include "operations/writing/staging.h"
@@ -12,18 +13,18 @@ static struct file_name tree_name(const struct snapshot *snapshot)
 	char first[NAME_MAX] = "";
 
 	array_for_each(module, &snapshot->modules) {
-		if (boot->release || (*module)->status != KMODMAP_STATUS_OK)
+		if (boot->kernel.release || (*module)->file->status != KMODMAP_STATUS_OK)
 			continue;
 
 		struct file_release own = file_release_of((*module)->object);
 
-		if (file_release_is(own, boot->tree))
-			return file_name_for(boot->tree);
+		if (file_release_is(own, boot->places.release))
+			return file_name_for(boot->places.release);
 		if (!first[0] && own.length)
 			snprintf(first, sizeof(first), "%.*s", (int)MIN(own.length, NAME_MAX),
 				 own.text);
 	}
-	return file_name_for(first[0] ? first : boot->tree ?: "unknown");
+	return file_name_for(first[0] ? first : boot->places.release ?: "unknown");
 }
 
 static int fill(struct snapshot *snapshot)
@@ -53,21 +54,21 @@ static void snapshot_release(struct snapshot *snapshot)
 	buffer_release(&snapshot->manifest);
 }
 
-int snapshot_save(struct boot *boot, const char *directory, struct unfinished *unfinished,
+int snapshot_save(struct session *session, const char *directory, struct unfinished *unfinished,
 		  struct error *error)
 {
 	SCOPED(staging_release) struct staging staging = {};
 	SCOPED(snapshot_release)
-	struct snapshot snapshot = { boot, .folder = FOLDER_CLOSED(unfinished), .error = error };
+	struct snapshot snapshot = { .folder = FOLDER_CLOSED(unfinished), .error = error };
 
 	int err = staging_begin(&staging, directory, &snapshot.folder, error);
 
-	err = err ?: snapshot_choose(&snapshot);
+	err = err ?: snapshot_choose(&snapshot, session);
 	err = err ?: fill(&snapshot);
 	err = err ?: staging_commit(&staging, &snapshot.folder, error);
-	if (!err && boot->hidden) {
-		boot_warn_if_hidden(boot);
-		log_warning(boot->log,
+	if (!err && snapshot.boot->kernel.hides_addresses) {
+		boot_warn_if_hidden(snapshot.boot);
+		log_warning(snapshot.boot->log,
 			    "%s holds no addresses, so it answers only queries by symbol",
 			    directory);
 	}

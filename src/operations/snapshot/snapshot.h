@@ -2,9 +2,9 @@
 /* A root that gives the same answers on another machine. */
 #pragma once
 
-#include "boot/boot.h"
+#include "lookup/session.h"
 #include "operations/writing/unfinished.h"
 
 /* As kmodmap_snapshot(). */
-int snapshot_save(struct boot *boot, const char *directory, struct unfinished *unfinished,
+int snapshot_save(struct session *session, const char *directory, struct unfinished *unfinished,
 		  struct error *error);

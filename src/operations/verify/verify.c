@@ -1,15 +1,17 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "operations/verify/verify.h"
 
+#include "boot/listed-files.h"
+#include "boot/select.h"
 #include "formats/elf/machines.h"
 
 struct verification {
-	struct boot *boot;
+	const struct boot *boot;
 	struct arena *arena;
 	struct kmodmap_verdict *verdict;
 	ARRAY(const struct kmodmap_difference *) differences;
 	const struct module *example; /* whose traits are reported: one that differs, if any does */
-	struct loader *loaders[2]; /* by module->foreign; they know no observed address */
+	struct loader *loader; /* it knows no observed address */
 	bool from_sysfs;
 	bool from_kallsyms;
 	struct error *error;
@@ -28,8 +30,7 @@ struct comparison {
 static void verification_release(struct verification *verification)
 {
 	free(verification->differences.items);
-	for (size_t i = 0; i < ARRAY_SIZE(verification->loaders); i++)
-		loader_free(verification->loaders[i]);
+	loader_free(verification->loader);
 }
 
 static void comparison_release(struct comparison *comparison)
@@ -42,12 +43,13 @@ static bool is_comparable(const struct comparison *comparison, uint32_t section)
 	const struct placement *place = &comparison->layout.sections[section];
 
 	return place->loaded && place->size && place->region != KMODMAP_REGION_PERCPU &&
-	       place->offset != KMODMAP_UNKNOWN && comparison->module->observed[section];
+	       place->offset != KMODMAP_UNKNOWN && comparison->module->file->observed[section];
 }
 
 static uint64_t implied_origin(const struct comparison *comparison, uint32_t section)
 {
-	return comparison->module->observed[section] - comparison->layout.sections[section].offset;
+	return comparison->module->file->observed[section] -
+	       comparison->layout.sections[section].offset;
 }
 
 /*
@@ -88,7 +90,7 @@ static int explain(struct verification *verification, struct comparison *compari
 {
 	SCOPED(buffer_release) struct buffer text = {};
 	const struct module *module = comparison->module;
-	struct layout_request request = module_request(verification->boot, module);
+	struct layout_request request = file_layout_request(verification->boot, module->file);
 
 	if (comparison->explained)
 		return 0;
@@ -96,8 +98,7 @@ static int explain(struct verification *verification, struct comparison *compari
 	if (!verification->differences.count)
 		verification->example = module;
 
-	int err = layout_explain(verification->loaders[module->foreign], &request, &text,
-				 verification->error);
+	int err = layout_explain(verification->loader, &request, &text, verification->error);
 
 	if (err || !text.length)
 		return err;
@@ -115,7 +116,7 @@ static int compare_section(struct verification *verification, struct comparison 
 	if (!place->address && comparison->anchors[place->region] == section)
 		return 0;
 	verification->verdict->sections_compared++;
-	if (computed == module->observed[section])
+	if (computed == module->file->observed[section])
 		return 0;
 
 	struct kmodmap_difference *difference = arena_alloc(verification->arena,
@@ -128,7 +129,7 @@ static int compare_section(struct verification *verification, struct comparison 
 		.module = module->name,
 		.section = module->object->sections[section].name,
 		.computed = computed,
-		.observed = module->observed[section],
+		.observed = module->file->observed[section],
 		.basis = place->basis,
 		.explanation = comparison->explanation,
 	};
@@ -138,12 +139,13 @@ static int compare_section(struct verification *verification, struct comparison 
 static int compare_module(struct verification *verification, const struct module *module)
 {
 	SCOPED(comparison_release) struct comparison comparison = { .module = module };
-	struct layout_request request = module_request(verification->boot, module);
-	struct loader **loader = &verification->loaders[module->foreign];
-	int err = *loader ? 0 : loaders_pool_sizes(verification->boot, module->foreign, loader);
+	struct layout_request request = file_layout_request(verification->boot, module->file);
 
 	request.observed = NULL;
-	err = err ?: layout_compute(*loader, &request, &comparison.layout, verification->error);
+
+	int err = layout_compute(verification->loader, &request, &comparison.layout,
+				 verification->error);
+
 	for (enum kmodmap_region region = 0; !err && region < REGION_COUNT; region++)
 		locate_region(&comparison, region);
 	for (uint32_t i = 1; !err && i < module->object->section_count; i++)
@@ -152,7 +154,7 @@ static int compare_module(struct verification *verification, const struct module
 
 	verification->example = verification->example ?: module;
 	verification->verdict->modules_compared++;
-	if (module->seen == SEEN_IN_SYSFS)
+	if (module->file->seen == SEEN_IN_SYSFS)
 		verification->from_sysfs = true;
 	else
 		verification->from_kallsyms = true;
@@ -184,21 +186,21 @@ static const char *evidence_name(const struct verification *verification)
 static int describe_kernel(struct verification *verification)
 {
 	SCOPED(buffer_release) struct buffer traits = {};
-	struct boot *boot = verification->boot;
+	const struct boot *boot = verification->boot;
 	struct kmodmap_verdict *verdict = verification->verdict;
 	const struct module *example = verification->example;
-	struct layout_request request = module_request(boot, example);
+	struct layout_request request = file_layout_request(boot, example->file);
 
 	/* The traits that were compared with, and not those that the addresses would show. */
 	request.observed = NULL;
 
-	int err = layout_describe_traits(verification->loaders[example->foreign], &request, &traits,
+	int err = layout_describe_traits(verification->loader, &request, &traits,
 					 verification->error);
 
 	if (err)
 		return err;
-	verdict->release = boot->tree;
-	if (!boot->release && example->foreign)
+	verdict->release = boot->places.release;
+	if (!boot->kernel.release && example->file->is_foreign)
 		verdict->release = built_release(verification->arena, request.object);
 	verdict->architecture = architecture_name(verification->arena, example->object->machine);
 	verdict->evidence = evidence_name(verification);
@@ -220,25 +222,25 @@ static int list_differences(struct verification *verification)
 	return 0;
 }
 
-int verify_layout(struct boot *boot, struct arena *arena, const struct kmodmap_verdict **ret,
-		  struct error *error)
+int verify_layout(const struct session *session, struct arena *arena,
+		  const struct kmodmap_verdict **ret, struct error *error)
 {
 	struct kmodmap_verdict *verdict = arena_alloc(arena, sizeof(*verdict));
 	SCOPED(verification_release)
-	struct verification verification = { boot, arena, verdict, .error = error };
+	struct verification verification = { session->boot, arena, verdict, .error = error };
 	SCOPED(array_release) module_array modules = {};
 
 	if (!verdict)
 		return -ENOMEM;
 
-	int failures = boot_select(boot, NULL, &modules, error);
-	int err = MIN(failures, 0);
+	int failures = boot_select(session->boot, NULL, session->at, &modules, error);
+	int err = MIN(failures, 0) ?: boot_pool_sizes(session->boot, &verification.loader);
 
 	for (size_t i = 0; !err && i < modules.count; i++) {
 		const struct module *module = modules.items[i];
 
-		if (module->status == KMODMAP_STATUS_OK &&
-		    (module->seen == SEEN_IN_SYSFS || module->seen == SEEN_IN_KALLSYMS))
+		if (module->file->status == KMODMAP_STATUS_OK &&
+		    (module->file->seen == SEEN_IN_SYSFS || module->file->seen == SEEN_IN_KALLSYMS))
 			err = compare_module(&verification, module);
 		else
 			verdict->modules_skipped++;

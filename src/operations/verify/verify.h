@@ -2,8 +2,8 @@
 /* Holds the layout, computed without the kernel's addresses, against those addresses. */
 #pragma once
 
-#include "boot/boot.h"
+#include "lookup/session.h"
 
 /* As kmodmap_verify(). The verdict lives in @arena. */
-int verify_layout(struct boot *boot, struct arena *arena, const struct kmodmap_verdict **ret,
-		  struct error *error);
+int verify_layout(const struct session *session, struct arena *arena,
+		  const struct kmodmap_verdict **ret, struct error *error);

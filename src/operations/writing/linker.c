@@ -2,7 +2,7 @@
 #include "operations/writing/linker.h"
 
 #include "base/text.h"
-#include "boot/symbol-list.h"
+#include "boot/image.h"
 #include "formats/dwarf/link-debug.h"
 #include "formats/text/module-name.h"
 
@@ -74,11 +74,16 @@ static int add_exports(const struct object *object, struct scope *scope)
 
 static int read_kernel(struct linker *linker)
 {
-	const struct kernel_image *image = &linker->boot->image;
-	const struct symbol_list *list = boot_image_symbols(linker->boot);
+	struct kernel_symbols symbols;
+
+	if (boot_symbols(linker->boot, &symbols))
+		return -ENOMEM;
+
+	const struct kernel_image *image = symbols.image;
+	const struct symbol_list *list = symbols.of_image;
 
 	linker->has_read_kernel = true;
-	if (list != linker->boot->symbols && (image->doubt.caveats & CAVEAT_UNMOVED_IMAGE))
+	if (list != symbols.kallsyms && (image->facts.set & FACT(UNMOVED_IMAGE)))
 		return 0;
 	if (!list && image->elf)
 		return add_globals(image->elf, &linker->kernel_symbols, &linker->arena);
@@ -92,17 +97,21 @@ static int read_kernel(struct linker *linker)
 	return 0;
 }
 
-static int read_dependencies(struct boot *boot, const struct module *module, struct scope *scope)
+static int read_dependencies(const struct linker *linker, const struct module *module,
+			     struct scope *scope)
 {
 	const char *names = object_modinfo(module->object, "depends");
 	struct module_name name;
 	int err = 0;
 
 	while (!err && names && scan_module_name(&names, &name)) {
-		struct module *other = boot_listed_module(boot, name.text);
+		const struct load *load = loads_named(&linker->boot->loads, name.text, linker->at);
+		const struct module *other = load ? boot_module(linker->boot, load, NEED_ALL) :
+						    NULL;
 
-		err = other ? modules_place(boot, &other, 1) : 0;
-		if (!err && other && module_has_layout(other)) {
+		if (load && !other)
+			return -ENOMEM;
+		if (other && module_has_layout(other)) {
 			err = add_globals(other, &scope->module_symbols, &scope->arena);
 			err = err ?: add_exports(other->object, scope);
 		}
@@ -122,11 +131,11 @@ static uint64_t find_import(void *data, const char *name)
 	return address ? *address : 0;
 }
 
-static int add_debug_file(struct boot *boot, const struct module *module,
+static int add_debug_file(const struct boot *boot, const struct module *module,
 			  const struct link_request *request, struct linked_files *files)
 {
 	struct error cause;
-	int err = stored_file_open_dwarf(module->choice.file, &boot->debug_search, &files->debug);
+	int err = stored_file_open_dwarf(module->file->stored, boot->debug_search, &files->debug);
 
 	if (err || !files->debug)
 		return err;
@@ -137,7 +146,7 @@ static int add_debug_file(struct boot *boot, const struct module *module,
 	return err == -ENOMEM ? err : 0;
 }
 
-int linker_link(struct linker *linker, struct module *module, struct linked_files *files,
+int linker_link(struct linker *linker, const struct module *module, struct linked_files *files,
 		struct error *error)
 {
 	SCOPED(scope_release) struct scope scope = { .kernel_symbols = &linker->kernel_symbols };
@@ -146,7 +155,7 @@ int linker_link(struct linker *linker, struct module *module, struct linked_file
 
 	if (!err && !linker->has_read_kernel)
 		err = read_kernel(linker);
-	err = err ?: read_dependencies(linker->boot, module, &scope);
+	err = err ?: read_dependencies(linker, module, &scope);
 	err = err ?: object_reopen(module->object, OBJECT_WITHOUT_DEBUG, &files->code, error);
 	if (err)
 		return err;

@@ -2,7 +2,7 @@
 /* Links the modules of a boot where they are loaded, against each other and the kernel. */
 #pragma once
 
-#include "boot/boot.h"
+#include "boot/module.h"
 #include "formats/elf/link.h"
 
 /* A module has a symbol of this name for each one that it exports. */
@@ -17,7 +17,8 @@ static inline bool is_resident(const struct module *module, uint32_t section)
 
 /* Starts zeroed but for @boot, which has read its image. */
 struct linker {
-	struct boot *boot;
+	const struct boot *boot;
+	uint64_t at;
 	struct table kernel_symbols; /* the global ones, each with a pointer to its address */
 	bool has_read_kernel;
 	bool has_told_of_no_code;
@@ -39,5 +40,5 @@ void linked_files_release(struct linked_files *files);
  * Fills zeroed @files for a module that has a layout. DWARF that cannot be used is left out, with
  * a warning.
  */
-int linker_link(struct linker *linker, struct module *module, struct linked_files *files,
+int linker_link(struct linker *linker, const struct module *module, struct linked_files *files,
 		struct error *error);

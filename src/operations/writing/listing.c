@@ -4,7 +4,6 @@
 #include <endian.h>
 #include <inttypes.h>
 
-#include "boot/symbol-list.h"
 #include "formats/text/pasted.h"
 
 static bool is_phrase_char(char c)
@@ -27,25 +26,24 @@ void add_word(struct buffer *text, const char *word)
 	buffer_add_escaped(text, word, is_visible_ascii);
 }
 
-static uint64_t highest_address(const struct kallsyms *table)
+static uint64_t highest_address(const struct symbol_list *list)
 {
-	return table->symbols.count ? table->symbols.items[table->symbols.count - 1].address : 0;
+	size_t count = list ? list->table->symbols.count : 0;
+
+	return count ? list->table->symbols.items[count - 1].address : 0;
 }
 
-int address_digits(const struct boot *boot)
+int address_digits(const struct boot *boot, const struct kernel_symbols *symbols,
+		   const module_array *modules)
 {
-	uint64_t highest = MAX(boot->symbols ? highest_address(boot->symbols->table) : 0,
-			       highest_address(&boot->image.system_map));
-	bool wide = boot->elf_machine == EM_S390 ||
-		    (boot->image.elf && boot->image.elf->object->is_64bit);
+	const struct module *elf = symbols->image->elf;
+	uint64_t highest = MAX(highest_address(symbols->kallsyms),
+			       highest_address(symbols->image->map));
+	bool wide = boot->kernel.machine == EM_S390 || (elf && elf->object->is_64bit);
 
-	array_for_each(entry, &boot->modules) {
-		const struct module *module = *entry;
-
-		highest = MAX(highest, module->load->start);
-		array_for_each(section, &module->sysfs)
-			highest = MAX(highest, section->address);
-		wide |= module->status == KMODMAP_STATUS_OK && module->object->is_64bit;
+	array_for_each(module, modules) {
+		highest = MAX(highest, (*module)->load->start);
+		wide |= module_has_layout(*module) && (*module)->object->is_64bit;
 	}
 	return wide || !highest || highest > UINT32_MAX ? DIGITS_64BIT : DIGITS_32BIT;
 }
@@ -63,6 +61,35 @@ void add_kallsyms_line(struct buffer *text, int digits, const struct kallsym *sy
 	buffer_add_string(text, "\n");
 }
 
+void add_kallsyms_marks(struct buffer *text, int digits, const char *owner, bool is_partial,
+			bool is_assumed)
+{
+	/* A line with the address 0 would pass for a hidden one. */
+	struct kallsym mark = { .address = 1, .name = MARK_PARTIAL, .owner = owner, .type = 'a' };
+
+	if (is_partial)
+		add_kallsyms_line(text, digits, &mark);
+	mark.name = MARK_ASSUMED;
+	if (is_assumed)
+		add_kallsyms_line(text, digits, &mark);
+}
+
+const char *why_image_assumed(const struct kernel_symbols *symbols, const struct symbol_list *list)
+{
+	if (list != symbols->kallsyms)
+		return trust_in_file(&symbols->image->facts).why;
+	return list->why_assumed ?: list->why_other_build;
+}
+
+const char *why_module_assumed(const struct boot *boot, const struct module *module, uint64_t at)
+{
+	struct facts facts = module_facts_at(boot, module, at);
+
+	return trust_decide(&facts, module_has_layout(module) ? READ_FROM_FILE : READ_FROM_KALLSYMS,
+			    KMODMAP_BASIS_COMPUTED)
+		.why;
+}
+
 void add_modules_line(struct buffer *text, int digits, const struct listed_module *module)
 {
 	static const char *const lives[] = {
@@ -72,8 +99,9 @@ void add_modules_line(struct buffer *text, int digits, const struct listed_modul
 	};
 
 	add_word(text, module->name);
-	buffer_printf(text, " %" PRIu64 " - - %s 0x%0*" PRIx64 "\n", module->size,
-		      lives[module->life], digits, module->base);
+	buffer_printf(text, " %" PRIu64 " - - %s 0x%0*" PRIx64 "%s\n", module->size,
+		      lives[module->life], digits, module->base,
+		      module->is_assumed ? " " MARK_IN_LIST : "");
 }
 
 struct build_id_note build_id_note(const struct build_id *id, bool big_endian)

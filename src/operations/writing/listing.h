@@ -2,7 +2,7 @@
 /* The forms in which the kernel shows things in /proc and /sys. */
 #pragma once
 
-#include "boot/boot.h"
+#include "boot/image.h"
 
 /* Adds text from an input, with control characters as \xNN so that it stays within its line. */
 void add_phrase(struct buffer *text, const char *phrase);
@@ -10,10 +10,23 @@ void add_phrase(struct buffer *text, const char *phrase);
 /* The same with blanks too, so that it stays within its field, and with all that is not ASCII. */
 void add_word(struct buffer *text, const char *word);
 
-/* How many hex digits the kernel prints for an address. Best asked once modules are open. */
-int address_digits(const struct boot *boot);
+/* How many hex digits the kernel prints for an address. */
+int address_digits(const struct boot *boot, const struct kernel_symbols *symbols,
+		   const module_array *modules);
 
 void add_kallsyms_line(struct buffer *text, int digits, const struct kallsym *symbol);
+
+/* Adds MARK_PARTIAL and MARK_ASSUMED, so that the next reader has the same doubts. @owner may be
+ * NULL. */
+void add_kallsyms_marks(struct buffer *text, int digits, const char *owner, bool is_partial,
+			bool is_assumed);
+
+/* Why any name from a list of the image's symbols is assumed, or NULL. */
+const char *why_image_assumed(const struct kernel_symbols *symbols, const struct symbol_list *list);
+
+/* Why a module's answers are assumed, whether they are from its file or from kallsyms; or NULL. */
+const char *why_module_assumed(const struct boot *boot, const struct module *module, uint64_t at);
+
 void add_modules_line(struct buffer *text, int digits, const struct listed_module *module);
 
 #define MODULE_NOTE_PATH "sys/module/%s/notes/.note.gnu.build-id"

@@ -126,37 +126,39 @@ TEST(without_symbols_in_text_the_mapping_starts_at_the_start_of_the_file)
 	assert_int_equal(judge(writer, NEW, only, 8, 8), LEFT_UNKNOWN);
 }
 
-static void announce(struct code_maps *maps, uint64_t start, uint64_t length, bool removed)
-{
-	const struct perf_code code = { "code", start, length, .removed = removed };
+#define CODE(start_, size_, time)                                                   \
+	{                                                                           \
+		"code", .kind = LOAD_GENERATED, .start = (start_), .size = (size_), \
+			.when.from = (time)                                         \
+	}
 
-	assert_int_equal(code_maps_announce(maps, &code), 0);
+static void maps_release(struct code_maps *maps)
+{
+	loads_release(&maps->mappings);
 }
 
 TEST(a_program_takes_the_mapping_around_it_away)
 {
-	const load_array none = {};
-	SCOPED(code_maps_release) struct code_maps maps = { .modules = &none };
+	struct load records[] = { CODE(0x1000, 0x1000, 1), CODE(0x1100, 0x100, 2),
+				  CODE(0x1100, 0, 3) };
+	SCOPED(maps_release) struct code_maps maps = {};
 
-	announce(&maps, 0x1000, 0x1000, false);
-	announce(&maps, 0x1100, 0x100, false);
-	assert_int_equal(code_maps_judge(&maps, 0x1000, 0x1010), NAMED_RIGHTLY);
-	assert_int_equal(code_maps_judge(&maps, 0x1100, 0x1110), MISNAMED);
-	announce(&maps, 0x1100, 0x100, true);
-	assert_int_equal(code_maps_judge(&maps, 0x1000, 0x1010), LEFT_UNKNOWN);
+	assert_int_equal(code_maps_update(&maps, &(load_array){ records, 3, 3 }), 0);
+	assert_int_equal(code_maps_judge(&maps, 0x1000, 0x1010, 2), NAMED_RIGHTLY);
+	assert_int_equal(code_maps_judge(&maps, 0x1100, 0x1110, 2), MISNAMED);
+	assert_int_equal(code_maps_judge(&maps, 0x1000, 0x1010, 3), LEFT_UNKNOWN);
 }
 
 TEST(a_program_inside_an_overlong_module_mapping_gets_none)
 {
-	const struct record record = { .start = 0x1000, .length = 0x3000 };
-	struct load load = { .record = &record };
-	const load_array modules = { &load, 1, 1 };
-	SCOPED(code_maps_release) struct code_maps maps = { .modules = &modules };
+	struct load records[] = { { "m", .start = 0x1000, .size = 0x3000 },
+				  CODE(0x3000, 0x100, 1),
+				  CODE(0x4000, 0x100, 1) };
+	SCOPED(maps_release) struct code_maps maps = {};
 
-	announce(&maps, 0x3000, 0x100, false);
-	announce(&maps, 0x4000, 0x100, false);
-	assert_int_equal(code_maps_judge(&maps, 0x3000, 0x3010), LEFT_UNKNOWN);
-	assert_int_equal(code_maps_judge(&maps, 0x4000, 0x4010), NAMED_RIGHTLY);
+	assert_int_equal(code_maps_update(&maps, &(load_array){ records, 3, 3 }), 0);
+	assert_int_equal(code_maps_judge(&maps, 0x3000, 0x3010, 1), LEFT_UNKNOWN);
+	assert_int_equal(code_maps_judge(&maps, 0x4000, 0x4010, 1), NAMED_RIGHTLY);
 }
 
 int main(void)

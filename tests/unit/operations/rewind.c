@@ -11,7 +11,7 @@ TEST(a_diagnosis_reads_every_sample_and_leaves_them_to_be_read_again)
 {
 	const struct settings settings = { .root = ".", .perf.path = "perf/spin.data" };
 	AUTO(inputs_free) struct inputs *inputs = NULL;
-	AUTO(boot_free) struct boot *boot = NULL;
+	SCOPED(session_release) struct session session = {};
 	SCOPED(arena_release) struct arena arena = {};
 	const struct kmodmap_diagnosis *diagnosis;
 	const struct kmodmap_sample *sample;
@@ -21,14 +21,14 @@ TEST(a_diagnosis_reads_every_sample_and_leaves_them_to_be_read_again)
 	copy_from_root("x86_64-6.1", "lib/modules/6.1.0-50-amd64/extra/demo.ko");
 	copy_from_root("x86_64-6.1", "lib/modules/6.1.0-50-amd64/extra/demo-lib.ko");
 	assert_int_equal(inputs_new(&settings, &inputs, &error), 0);
-	assert_int_equal(boot_new(inputs, &(struct boot_options){}, &boot), 0);
-	assert_int_equal(boot_update(boot, &error), 0);
+	session.inputs = inputs;
+	assert_int_equal(session_update(&session, &error), 0);
 
 	for (int round = 0; round < 2; round++) {
-		assert_int_equal(diagnose(boot, NULL, &arena, &diagnosis, &error), 0);
+		assert_int_equal(diagnose(&session, NULL, &arena, &diagnosis, &error), 0);
 		assert_int_equal(diagnosis->total, SAMPLES);
 		assert_int_equal(diagnosis->affected, UNKNOWN_SAMPLES);
-		assert_int_equal(boot_next_sample(boot, &sample, &error), 1);
+		assert_int_equal(session_next_sample(&session, &sample, &error), 1);
 	}
 }
 

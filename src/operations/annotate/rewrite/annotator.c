@@ -11,7 +11,8 @@ struct annotator {
 	struct rewriter rewriter;
 };
 
-int annotator_new(struct boot *boot, const struct text_input *input, struct annotator **ret)
+int annotator_new(const struct session *session, const struct text_input *input,
+		  struct annotator **ret)
 {
 	*ret = calloc(1, sizeof(**ret));
 	if (!*ret)
@@ -20,12 +21,12 @@ int annotator_new(struct boot *boot, const struct text_input *input, struct anno
 	struct rewriter *rewriter = &(*ret)->rewriter;
 
 	rewriter->text = (struct text_boot){
-		.parent = boot,
+		.parent = session,
 		.text_name = input->name,
-		.given = boot->settings,
+		.given = session->inputs->settings,
 	};
 	rewriter->ahead.input = *input;
-	rewriter->ahead.prescan.takes_frames = boot->settings->infer;
+	rewriter->ahead.prescan.takes_frames = session->inputs->settings->infer;
 	return 0;
 }
 

@@ -7,7 +7,8 @@
 struct annotator;
 
 /* @boot and what @input points to must outlive the annotator. @boot stays as it is. */
-int annotator_new(struct boot *boot, const struct text_input *input, struct annotator **ret);
+int annotator_new(const struct session *session, const struct text_input *input,
+		  struct annotator **ret);
 void annotator_free(struct annotator *annotator);
 
 /* @flags are those of kmodmap.h. The result has the line's ending, and lasts until the next. */

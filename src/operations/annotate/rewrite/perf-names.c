@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "operations/annotate/rewrite/perf-names.h"
 
-#include "boot/symbol-list.h"
+#include "boot/evidence.h"
+#include "boot/kallsyms-view.h"
+#include "boot/warnings.h"
 #include "operations/annotate/scan/words.h"
 
 static bool has_offset(const struct token *token, uint64_t offset)
@@ -15,7 +17,7 @@ static int is_right_in_file(const char *name, const struct token *token, const s
 	uint64_t place = spot->answer.section_offset;
 	uint64_t looked_up = spot->after_call ? place - 1 : place;
 	const struct symbol *symbol = NULL;
-	int err = symbols_named(&spot->module->choice.file->symbols, name, &symbol);
+	int err = symbols_named(&spot->module->file->stored->symbols, name, &symbol);
 
 	for (; symbol; symbol = symbol->namesake) {
 		uint64_t extent = MAX(symbol->size, symbol->end - symbol->offset);
@@ -39,7 +41,7 @@ static int is_right_in_kallsyms(struct kallsyms *table, const char *name, const 
 	return err;
 }
 
-int perf_name_is_right(struct boot *boot, const struct token *token, const struct spot *spot,
+int perf_name_is_right(const struct boot *boot, const struct token *token, const struct spot *spot,
 		       bool *right)
 {
 	char name[SYMBOL_NAME_SIZE];
@@ -53,9 +55,10 @@ int perf_name_is_right(struct boot *boot, const struct token *token, const struc
 		return 0;
 	if (spot->symbol)
 		return is_right_in_file(name, token, spot, right);
-	if (!boot->symbols)
-		return 0;
-	return is_right_in_kallsyms(boot->symbols->table, name, token, spot, right);
+
+	const struct symbol_list *list = boot_kallsyms(boot);
+
+	return list ? is_right_in_kallsyms(list->table, name, token, spot, right) : -ENOMEM;
 }
 
 /*
@@ -66,15 +69,14 @@ int perf_resolve_map_offset(struct text_boot *text, const struct token *token, u
 			    const struct spot **ret)
 {
 	struct query query = token->query;
-	struct module *module;
-	int err = boot_get_module(text->boot, query.module.text, &module, text->error);
+	const struct load *load = boot_load_named(text->boot, query.module.text, ANY_TIME);
+	const struct module *module = load ? boot_module(text->boot, load, NEED_ALL) : NULL;
 
 	*ret = NULL;
-	err = err ?: modules_place(text->boot, &module, 1) ?: module_settle(text->boot, module);
-	if (err)
-		return err;
-	boot_warn_of_module(text->boot, module);
-	if (module->status != KMODMAP_STATUS_OK || module->object->machine == EM_S390)
+	if (!module)
+		return -ENOMEM;
+	boot_warn_of_module(text->boot, module, ANY_TIME);
+	if (module->file->status != KMODMAP_STATUS_OK || module->object->machine == EM_S390)
 		return 0;
 
 	const struct object *object = module->object;
@@ -89,8 +91,8 @@ int perf_resolve_map_offset(struct text_boot *text, const struct token *token, u
 		query.value -= added;
 
 	const struct spot *spot;
+	int err = resolve_query(text->resolver, &query, flags, &spot, text->error);
 
-	err = resolve_query(text->resolver, &query, flags, &spot, text->error);
 	if (!err && spot->answer.status == KMODMAP_STATUS_OK)
 		*ret = spot;
 	return err;

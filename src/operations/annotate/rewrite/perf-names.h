@@ -5,7 +5,7 @@
 #include "operations/annotate/text-boot.h"
 
 /* Whether perf's name and offset are true of @spot, be it by an alias or an enclosing function. */
-int perf_name_is_right(struct boot *boot, const struct token *token, const struct spot *spot,
+int perf_name_is_right(const struct boot *boot, const struct token *token, const struct spot *spot,
 		       bool *right);
 
 /* The spot of a TOKEN_MAP_OFFSET, or NULL if that would be a guess. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "operations/annotate/rewrite/rewriter.h"
 
-#include "boot/image-debug.h"
+#include "boot/image.h"
 #include "layout/calls/interrupts.h"
 #include "lookup/oops-size.h"
 #include "operations/annotate/rewrite/perf-names.h"
@@ -132,7 +132,7 @@ static int check_linked_in(struct rewriter *rewriter, const struct token *token,
 		return 0;
 	*spot = NULL;
 	if (list->has_unloaded || token->is_number || token->kind == TOKEN_FAULT ||
-	    text->diverged || (found->doubt.caveats & CAVEAT_INFERRED))
+	    text->diverged || found->module->load->kind == LOAD_INFERRED)
 		return 0;
 	return text_boot_take_absence(text, found, list->line);
 }
@@ -164,10 +164,15 @@ static int find_name(struct rewriter *rewriter, const struct token *token, const
 static int append_name(struct rewriter *rewriter, const struct token *token,
 		       const struct spot *spot)
 {
-	if (spot->symbol && oops_size_prepare(rewriter->text.boot, spot->module, spot->symbol))
-		return -ENOMEM;
+	struct spot sized = *spot;
+
+	if (spot->symbol) {
+		sized.module = oops_size_module(rewriter->text.boot, spot->module, spot->symbol);
+		if (!sized.module)
+			return -ENOMEM;
+	}
 	rewriter_copy_up_to(rewriter, token->end);
-	format_kernel_frame(&rewriter->formatter, spot);
+	format_kernel_frame(&rewriter->formatter, &sized);
 	return add_source(rewriter, token, spot);
 }
 
@@ -196,18 +201,16 @@ static int annotate_symbol(struct rewriter *rewriter, const struct token *token)
 	if (!wants_source(rewriter, token) || !query->symbol[0])
 		return 0;
 	if (in_image && !text->given->vmlinux) {
-		struct module *debug_image;
+		const struct kernel_image *debug = boot_debug_image(text->boot);
 
-		if (boot_debug_image(text->boot, &debug_image))
-			return -ENOMEM;
-		if (!debug_image)
-			return 0;
+		if (!debug || !debug->elf)
+			return debug ? 0 : -ENOMEM;
 	}
 
 	int err = text_boot_resolve_symbol(text, token, flags, &spot);
 
 	if (!err && spot->answer.status == KMODMAP_STATUS_WRONG_FILE)
-		return other_builds_warn(text, text->line_number, spot);
+		return text_boot_take_other_build(text, spot);
 	/* The address, if there is one, chooses among functions of one name. */
 	if (!err && spot->answer.status == KMODMAP_STATUS_AMBIGUOUS && token->address) {
 		err = text_boot_resolve(text, token->address, flags, &spot);

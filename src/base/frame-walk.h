@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Goes through the frames of samples, and looks each distinct one up only once. */
+#pragma once
+
+#include "base/array.h"
+#include "base/memo.h"
+
+/* A zeroed one is ready. */
+struct frame_walk {
+	struct memo memo; /* empty during a look-up if all earlier results were forgotten */
+	ARRAY(uint32_t) results; /* for each frame of the last sample */
+};
+
+struct frame_result {
+	uint32_t number; /* the caller's own, below 2^31 */
+	bool enters_interrupt; /* as in struct kmodmap_answer */
+};
+
+/* Returns 0 or a negative errno code. */
+typedef int frame_look_up(void *data, uint64_t address, bool is_return_address,
+			  struct frame_result *result);
+
+static inline void frame_walk_release(struct frame_walk *walk)
+{
+	memo_release(&walk->memo);
+	free(walk->results.items);
+}
+
+/*
+ * Fills in walk->results. Every frame but the first is a return address, unless it was interrupted.
+ * Results are kept apart by @group, and forgotten when @epoch changes.
+ */
+static inline int walk_frames(struct frame_walk *walk, const uint64_t *frames, uint32_t count,
+			      uint64_t epoch, uint32_t group, frame_look_up *look_up, void *data)
+{
+	bool is_return_address = false;
+
+	if (memo_prepare(&walk->memo, epoch, frames, count) < 0 ||
+	    !array_reserve(&walk->results, count))
+		return -ENOMEM;
+	walk->results.count = count;
+
+	for (uint32_t depth = 0; depth < count; depth++) {
+		uint32_t kind = 1 + 2 * group + is_return_address;
+		struct memo_slot *slot = memo_find(&walk->memo, frames[depth], kind);
+
+		if (!slot->kind) {
+			struct frame_result result = {};
+			int err = look_up(data, frames[depth], is_return_address, &result);
+
+			if (err)
+				return err;
+			memo_fill(&walk->memo, slot, frames[depth], kind, result.number);
+			slot->enters_interrupt = result.enters_interrupt;
+		}
+		is_return_address = !slot->enters_interrupt;
+		walk->results.items[depth] = slot->result;
+	}
+	return 0;
+}
