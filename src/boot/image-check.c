@@ -106,6 +106,10 @@ static int compare_with_kallsyms(const struct boot *boot, struct image_file *fil
 			  "kallsyms shows another build of the kernel");
 	else if (compared && !list->why_assumed)
 		image->facts.set |= FACT(KALLSYMS_AGREES);
+
+	/* The KASLR offset may have come from these lines, and have been a guess. */
+	if (!boot->recording)
+		facts_add(&image->facts, FACT_SAVED_DOUBT, list->why_assumed);
 	return 0;
 }
 

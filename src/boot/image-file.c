@@ -106,6 +106,10 @@ int image_file_use(const struct boot *boot, struct image_file *file,
 		return 0;
 	if (file->elf ? place_elf(parts, file->elf, has_addresses) : move_map(parts, &file->map))
 		return -ENOMEM;
-	*ret = &parts->image;
+	if (parts->list.has_two_boots)
+		log_warning(boot->log, "%s is not used: it has the symbols of several kernels",
+			    file->path);
+	else
+		*ret = &parts->image;
 	return 0;
 }

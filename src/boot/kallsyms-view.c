@@ -5,6 +5,15 @@
 #include "boot/evidence.h"
 #include "boot/results.h"
 
+static bool has_modules(const struct kallsyms *table)
+{
+	array_for_each(symbol, &table->symbols)
+		if (symbol->owner)
+			return true;
+	return false;
+}
+
+/* A mended folder has only the image's lines, and must not hide what others say of modules. */
 static int find_source(const struct boot *boot, struct source **ret)
 {
 	*ret = NULL;
@@ -13,9 +22,11 @@ static int find_source(const struct boot *boot, struct source **ret)
 
 		if (source_read_symbols(*source))
 			return -ENOMEM;
+		if (*ret && (*ret)->symbols.symbols.count && !has_modules(table))
+			continue;
 		if (table->symbols.count || (table->hidden && !*ret))
 			*ret = *source;
-		if (table->symbols.count)
+		if (table->symbols.count && ((*source)->ops != &kcore_source || has_modules(table)))
 			break;
 	}
 	return 0;
@@ -79,6 +90,9 @@ static int compare_with_loads(const struct boot *boot, struct symbol_list *list)
 			    "ignoring kallsyms for each module that the module list has at another "
 			    "address: in it, %s",
 			    example.message);
+	else if (near_misses && !same)
+		list->why_other_build = "kallsyms has no module's code at its listed base, and may "
+					"be of another boot; save both again";
 	return 0;
 }
 

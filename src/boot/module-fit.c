@@ -137,8 +137,17 @@ int file_check_first_function(const struct boot *boot, struct module_file *file)
 	facts_add(&file->facts, FACT_CODE_OFF_BASE,
 		  "kallsyms has no code at a module's listed base; save both again, or name the "
 		  "module's file");
-	array_for_each(section, sysfs)
-		if (section->address / SMALLEST_PAGE == page && strstr(section->name, ".text"))
-			file->facts.set |= FACT(KERNEL_SHOWS_CODE);
+
+	/* sysfs may be of the same later load, unless it shows what comes before the code. */
+	bool shows_base = false;
+	bool shows_code = false;
+
+	array_for_each(section, sysfs) {
+		shows_base |= section->address - load->start < SMALLEST_PAGE;
+		shows_code |= section->address / SMALLEST_PAGE == page &&
+			      strstr(section->name, ".text");
+	}
+	if (shows_base && shows_code)
+		file->facts.set |= FACT(KERNEL_SHOWS_CODE);
 	return 0;
 }

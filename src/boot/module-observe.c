@@ -123,7 +123,7 @@ static int observe_kallsyms(const struct boot *boot, struct module_file *file)
 	return 0;
 }
 
-static bool code_starts_at_base(const struct module_file *file)
+static uint64_t lowest_code(const struct module_file *file)
 {
 	const struct object *object = file->stored->object;
 	uint64_t lowest = UINT64_MAX;
@@ -132,7 +132,7 @@ static bool code_starts_at_base(const struct module_file *file)
 		if (file->observed[i] && (object->sections[i].flags & SHF_EXECINSTR) &&
 		    !starts_with(object->sections[i].name, ".init"))
 			lowest = MIN(lowest, file->observed[i]);
-	return lowest - file->base < SMALLEST_PAGE;
+	return lowest;
 }
 
 /* Leaves the layout empty for a damaged file, which file_check_fit() reports. */
@@ -155,7 +155,8 @@ static int check_for_reload(const struct boot *boot, struct module_file *file)
 	SCOPED(layout_release) struct layout layout = {};
 	uint64_t base = 0;
 
-	if (!file->base || file->base % SMALLEST_PAGE || code_starts_at_base(file))
+	if (!file->base || file->base % SMALLEST_PAGE ||
+	    lowest_code(file) - file->base < SMALLEST_PAGE)
 		return 0;
 	if (lay_out_without_base(boot, file, &layout))
 		return -ENOMEM;
@@ -223,11 +224,38 @@ static int interpret_recorded_start(const struct boot *boot, struct module_file 
 	return err;
 }
 
+/* For a module with no base or no code to go by, sysfs has to agree with some other's base. */
+static int check_sysfs_boot(const struct boot *boot, struct module_file *file)
+{
+	const char *why = NULL;
+
+	array_for_each(other, &boot->loads.modules) {
+		if (!(*other)->start || (*other)->origin == ORIGIN_USER)
+			continue;
+
+		const sysfs_sections *sysfs = boot_sysfs(boot, *other);
+
+		if (!sysfs)
+			return -ENOMEM;
+		array_for_each(section, sysfs) {
+			if (section->address - (*other)->start < SMALLEST_PAGE)
+				return 0;
+			why = "sysfs has no module at its listed base, and may be of another boot; "
+			      "save both again";
+		}
+	}
+	facts_add(&file->facts, FACT_LOAD_DISPUTED, why);
+	return 0;
+}
+
 static int observe(const struct boot *boot, struct module_file *file)
 {
 	const sysfs_sections *sysfs = boot_sysfs(boot, file->load);
 
 	if (!sysfs || (sysfs->count && observe_sysfs(boot, file, sysfs)))
+		return -ENOMEM;
+	if (sysfs->count && (!file->load->start || lowest_code(file) == UINT64_MAX) &&
+	    check_sysfs_boot(boot, file))
 		return -ENOMEM;
 
 	/* kallsyms is large, and can add nothing where a base, sysfs and a build ID all agree. */

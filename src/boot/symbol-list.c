@@ -235,6 +235,30 @@ static size_t count_own_structs(const struct symbol_owner *owner)
 	return count;
 }
 
+/* Without KALLSYMS_ALL, two loads show as the first and the last function, each pages apart. */
+static bool is_listed_twice(const kallsym_array *lines)
+{
+	const struct kallsym *first = NULL;
+	const struct kallsym *last = NULL;
+	uint64_t first_distance = 0;
+	uint64_t last_distance = 0;
+
+	array_for_each(line, lines) {
+		if (!kallsym_is_code(*line))
+			continue;
+		first = first ?: *line;
+		last = *line;
+	}
+	array_for_each(line, lines) {
+		if (first && streq((*line)->name, first->name))
+			first_distance = (*line)->address - first->address;
+		if (last && !last_distance && streq((*line)->name, last->name))
+			last_distance = last->address - (*line)->address;
+	}
+	return first_distance && first_distance == last_distance &&
+	       first_distance % SMALLEST_PAGE == 0;
+}
+
 /*
  * With KALLSYMS_ALL a module lists __this_module, among its last lines. If it does not, a whole
  * image shows that its lines are whole, unless the file may have been cut in the middle of them.
@@ -250,7 +274,7 @@ static int check_modules(struct symbol_list *list, const struct counts *counts, 
 
 		if (is_generated_owner(owner->name))
 			continue;
-		list->has_two_boots |= structs > 1;
+		list->has_two_boots |= structs ? structs > 1 : is_listed_twice(&owner->lines);
 		has_all_symbols |= structs > 0;
 		if (!structs && owner->name == counts->last_owner)
 			cut = owner;

@@ -24,7 +24,7 @@ struct symbol_list {
 	struct table owners_by_name;
 	bool is_old; /* the kernel has run on since, so its generated code may be gone */
 	bool is_ignored; /* it is of another boot or of several, and serves only to cast doubt */
-	const char *why_other_build; /* than the recorded kernel */
+	const char *why_other_build; /* or boot, than the other inputs are of */
 
 	/* Of the image. An address is 0 if the list lacks that symbol. */
 	bool has_code;

@@ -40,6 +40,10 @@ static int match_names(struct matching *matching, const kallsym_array *listed)
 
 		match->listed = listed->items[i];
 		match->namesake = table_get(&matching->by_name, match->listed->name);
+
+		/* A line that was saved twice is still the only one of its name. */
+		if (match->namesake && match->namesake->listed->address == match->listed->address)
+			continue;
 		if (table_put(&matching->by_name, match->listed->name, match))
 			return -ENOMEM;
 	}

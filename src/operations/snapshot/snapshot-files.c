@@ -174,10 +174,25 @@ static void note_image(struct snapshot *snapshot)
 			      trust_in_file(&if_moved).why);
 }
 
+/* Whatever spoke against the files of these is not saved, so none may pass as firm later. */
+static int note_left_out(struct snapshot *snapshot)
+{
+	SCOPED(table_release) struct table kept = {};
+
+	array_for_each(module, &snapshot->modules)
+		if (table_put(&kept, (*module)->name, snapshot))
+			return -ENOMEM;
+	array_for_each(load, &snapshot->boot->loads.modules)
+		if (!table_get(&kept, (*load)->name))
+			snapshot_note(snapshot, MANIFEST_ASSUMED, (*load)->name,
+				      "the snapshot leaves out modules that have no samples");
+	return 0;
+}
+
 int snapshot_save_files(struct snapshot *snapshot)
 {
 	const struct kernel_image *image = snapshot->symbols.image;
-	int err = 0;
+	int err = note_left_out(snapshot);
 
 	array_for_each(module, &snapshot->modules)
 		err = err ?: save_module(snapshot, *module);
