@@ -27,6 +27,7 @@ TESTS += \
 	tests/cli/log-and-cpus.bats \
 	tests/cli/map.bats \
 	tests/cli/mend.bats \
+	tests/cli/mixed-inputs.bats \
 	tests/cli/module-lists.bats \
 	tests/cli/output.bats \
 	tests/cli/qemu.bats \

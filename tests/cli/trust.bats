@@ -48,16 +48,6 @@ queries_for() {
 	done
 }
 
-@test "no mix of the recorded inputs gives a wrong firm answer" {
-	seed=0
-	for pair in x86_64-6.1:x86_64-6.12 x86_64-6.12:x86_64-6.1 arm64-6.12:s390x-6.12 \
-		s390x-6.12:arm64-6.12; do
-		run -0 "$TOP/tests/mix" "$KMODMAP" "$ROOTS/${pair%:*}" "$ROOTS/${pair#*:}/lib/modules" \
-			$((seed += 100)) 30
-		[[ $output == '30 mixes, '*' answers, '[1-9]*' firm, 0 wrong' ]]
-	done
-}
-
 @test "a file is firm only if the release, kallsyms, a build ID or the user vouches for it" {
 	mkdir empty
 	list=(--proc-modules "$OLD/proc/modules" --module-dir "$OLD_FILES")
