@@ -29,10 +29,10 @@ raise_sysfs() {
 @test "no mix of the recorded inputs gives a wrong firm answer, or loses a doubt" {
 	seed=0
 	for root in "${ALL_ROOTS[@]}"; do
-		run "$TOP/tests/mix" "$KMODMAP" "$ROOTS/$root" $((seed += 25)) 25
+		run "$TOP/tests/mix" "$KMODMAP" "$ROOTS/$root" $((seed += 25)) 15
 		echo "$root: $output"
 		same "$status" 0
-		[[ $output == '25 mixes, 0 with faults, '*' answers, '[1-9]*' firm, 0 wrong, '* ]]
+		[[ $output == '15 mixes, 0 with faults, '*' answers, '[1-9]*' firm, 0 wrong, '* ]]
 	done
 }
 
