@@ -60,9 +60,8 @@ tests_fuzz_trace_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_vmlinuz_LDADD = tests/fuzz/libharness.la
 tests_fuzz_vmlinuz_LDFLAGS = -fsanitize=fuzzer
 
-# The dump target can crash inside libkdumpfile, so it runs only as "make fuzz-dump".
 .PHONY: fuzz
-fuzz: $(filter-out fuzz-dump,$(fuzzers:tests/fuzz/%=fuzz-%))
+fuzz: $(fuzzers:tests/fuzz/%=fuzz-%)
 
 fuzz-%: tests/fuzz/%$(EXEEXT) tests/tools/make-recording$(EXEEXT) $(make_guest)
 	@$(srcdir)/tests/fuzz/run $<
