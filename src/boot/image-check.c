@@ -73,7 +73,7 @@ static bool find_slide(const struct image_info *image, const struct bounds *boun
 	return true;
 }
 
-/* _etext shows that kallsyms spans the image. Alone it shows little, as it may be aligned. */
+/* Any line may refute the file, but only a whole kallsyms proves it. */
 static int compare_with_kallsyms(const struct boot *boot, struct image_file *file,
 				 const struct bounds *bounds, struct kernel_image *image)
 {
@@ -104,7 +104,7 @@ static int compare_with_kallsyms(const struct boot *boot, struct image_file *fil
 	if (differs)
 		facts_add(&image->facts, FACT_OTHER_BUILD,
 			  "kallsyms shows another build of the kernel");
-	else if (compared && !list->why_assumed)
+	else if (compared && !list->why_partial && !list->why_assumed)
 		image->facts.set |= FACT(KALLSYMS_AGREES);
 
 	/* The KASLR offset may have come from these lines, and have been a guess. */

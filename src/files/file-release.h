@@ -17,7 +17,10 @@ struct file_release file_release_of(const struct object *object);
 
 bool file_release_is(struct file_release release, const char *name);
 
-/* Whether a module is one of those that came with a kernel of @release; with NULL, of its own. */
+/*
+ * Whether a module is one of those that came with a kernel of @release, or with NULL of its own.
+ * Only then does the release say which build it is: drivers and build trees are rebuilt all day.
+ */
 bool module_is_installed(const struct object *object, const char *release);
 
 /* Whether a kernel image or System.map has @release in its name, or lies in modules/RELEASE. */

@@ -5,8 +5,8 @@
 /*
  * A stripped or rebuilt file can by chance have the size that another trait would give the right
  * file. So sizes settle nothing if more than one file in POOR_SHARE disagrees with the rest, and
- * otherwise it takes a lead of SAFE_LEAD files. One unstripped file is enough if there are
- * LARGE_SET files or more and none disagrees.
+ * otherwise it takes a lead of SAFE_LEAD files. Two are enough, one of them unstripped, if there
+ * are LARGE_SET files or more and none disagrees.
  */
 #define POOR_SHARE 8
 #define SAFE_LEAD 3
@@ -82,7 +82,7 @@ static size_t lead_needed(const struct size_round *round)
 			odd = MAX(odd, round->misfits + dissent(round, trait));
 	if (odd > round->files / POOR_SHARE)
 		return SIZE_MAX;
-	return round->files >= LARGE_SET && !odd ? 1 : SAFE_LEAD;
+	return round->files >= LARGE_SET && !odd ? 2 : SAFE_LEAD;
 }
 
 /* Returns whether a choice was newly excluded. */

@@ -33,7 +33,7 @@ END
 }
 
 @test "a root with no bases, or hidden ones, takes the text's" {
-	copy_root x86_64-6.1 files lib/modules proc/sys
+	copy_files x86_64-6.1 files proc/sys
 	bare_root x86_64-6.1 hidden
 	sed -i 's/0x[0-9a-f]*/0x0000000000000000/' hidden/proc/modules
 	for root in files hidden; do
@@ -107,7 +107,7 @@ END
 
 @test "on s390 a mapping starts at .text" {
 	text=$(cat "$ROOTS/s390x-6.12/sys/module/demo/sections/.text")
-	copy_root s390x-6.12 files lib/modules boot proc/sys
+	copy_files s390x-6.12 files boot proc/sys
 	for root in "$ROOTS/s390x-6.12" files; do
 		ROOT=$root quietly_rewrites <<END
 PERF_RECORD_MMAP -1/0: [$text(0x3000) @ 0]: x [demo]
@@ -154,7 +154,7 @@ END
 WARNING: CPU: 1 PID: 308 at demo-main.c:82 demo_warn+0xf/0x16 [demo]{{ at /usr/src/demo/demo-main.c:82}}
 CPU: 1 PID: 308 Comm: sh Not tainted 6.1.0-50-amd64 #1
 END
-	same "$(grep -c . messages) $(grep -c 'the release is 6.1.0-50-amd64' messages)" '1 1'
+	same "$(grep -vc rebuilt messages) $(grep -c 'the release is 6.1.0-50-amd64' messages)" '1 1'
 	# One write, so that both lines have arrived when the first is read.
 	dd if=given status=none | "$KMODMAP" annotate --root root --lines | diff expected -
 }

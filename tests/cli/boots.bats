@@ -45,7 +45,7 @@ other_boot() {
 		ask 1 resolve symbol,basis --root $root --proc-modules "$OLD/proc/modules" "$OLD_SPIN" \
 			ffffffffc05602d4
 		rows "demo_spin assumed" "- -"
-		has "$stderr" "another boot" --release
+		has "$stderr" "another boot" "may have been rebuilt"
 	done
 }
 
@@ -81,9 +81,9 @@ other_boot() {
 		ask 0 samples symbol --root "$ROOTS/x86_64-6.12" --perf "$recording"
 		same "$(grep -v bpf_ <<<"$output" | sort -u)" -
 		has "$stderr" "$OLD_RELEASE"
-		ask 0 resolve symbol,basis --root "$ROOTS/x86_64-6.12" --perf "$recording" \
+		ask 0 resolve symbol --root "$ROOTS/x86_64-6.12" --perf "$recording" \
 			--module-dir "$OLD_FILES" "$OLD_SPIN"
-		rows "demo_spin computed"
+		rows demo_spin
 	done
 }
 

@@ -23,9 +23,17 @@ copy_root() {
 	chmod -R u+w "$to"
 }
 
+# copy_files NAME DIR [PART]...: the module files, and their build IDs. They were built out of
+# tree, so the release alone does not vouch for them.
+copy_files() {
+	local notes
+	mapfile -t notes < <(cd "$ROOTS/$1" && printf '%s\n' sys/module/*/notes)
+	copy_root "$1" "$2" lib/modules "${notes[@]}" "${@:3}"
+}
+
 # bare_root NAME DIR: only the module files, their bases and the release.
 bare_root() {
-	copy_root "$1" "$2" lib/modules proc/modules proc/sys/kernel/osrelease
+	copy_files "$1" "$2" proc/modules proc/sys/kernel/osrelease
 }
 
 # address_of NAME SYMBOL [OFFSET]: where the recorded kernel's kallsyms has a symbol.

@@ -12,7 +12,7 @@ DEBUG=root/usr/lib/debug
 build_module() {
 	cat >m.c <<-EOF
 		#define IN(name) __attribute__((section(name), used))
-		IN(".modinfo") static const char info[] = "name=m_x\0vermagic=${2:-6.1.0} SMP";
+		IN(".modinfo") static const char info[] = "name=m_x\0intree=Y\0vermagic=${2:-6.1.0} SMP";
 		IN(".gnu.linkonce.this_module") char this_module[64] = { 1 };
 		int work(void) { return 5; }
 	EOF

@@ -15,12 +15,12 @@ new_root() {
 	(($# < 3)) || printf '%s\n' "${@:3}" >"$1/proc/modules"
 }
 
-# new_module FILE [STATEMENT]...: see tests/tools/make-module.c. $ARCH and $RELEASE may be set.
+# new_module FILE [STATEMENT]...: see tests/tools/make-module.c. $ARCH, $RELEASE and $INTREE may be set.
 new_module() {
 	local name=${1##*/}
 	name=${name%%.*}
 	[[ $1 != */* ]] || mkdir -p "${1%/*}"
-	printf '%s\n' "${@:2}" "modinfo name ${name//-/_}" \
+	printf '%s\n' "${@:2}" "modinfo name ${name//-/_}" "modinfo intree ${INTREE:-Y}" \
 		"modinfo vermagic ${RELEASE:-6.12.0} SMP mod_unload" |
 		"$BUILD/tests/tools/make-module" "$1" "${ARCH:-x86_64}"
 }

@@ -12,7 +12,7 @@ REVIDR=sys/devices/system/cpu/cpu0/regs/identification/revidr_el1
 
 # without_addresses NAME DIR: all but sysfs and kallsyms.
 without_addresses() {
-	copy_root "$1" "$2" lib/modules boot proc
+	copy_files "$1" "$2" boot proc
 	rm "$2/proc/kallsyms"
 }
 

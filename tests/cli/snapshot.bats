@@ -54,12 +54,14 @@ saved_modules() {
 	run -1 --separate-stderr "$KMODMAP" resolve --root "$FORMAT_1" --format tsv \
 		-o status,module,section,symbol,offset,basis \
 		0xffffa8732b527640 0xffffa8732b51d04c 0xffffa8732b523000 0xffffa8738d9466d4
-	same "${lines[0]}" "$(row ok demo .noinstr.text demo_spin 0x0 computed)"
+	# demo was built out of tree, and only demo_lib has a build ID there.
+	same "${lines[0]}" "$(row ok demo .noinstr.text demo_spin 0x0 assumed)"
 	same "${lines[1]}" "$(row ok demo_lib .text demo_lib_work 0x4 computed)"
 	same "${lines[2]}" "$(row no-file demo_late - - - -)"
 	# Its kallsyms has only a few hundred of the image's lines.
 	same "${lines[3]}" "$(row ok vmlinux - el0_da 0x34 assumed)"
-	run -0 "$KMODMAP" resolve --root "$FORMAT_1" --lines --format tsv -o source_file 0xffffa8732b527640
+	run -0 --separate-stderr "$KMODMAP" resolve --root "$FORMAT_1" --lines --format tsv \
+		-o source_file 0xffffa8732b527640
 	same "$output" /usr/src/demo/demo-spin.c
 }
 

@@ -48,16 +48,16 @@ queries_for() {
 	done
 }
 
-@test "a file is firm only if the release, kallsyms, a build ID or the user vouches for it" {
+@test "a driver is firm only if kallsyms, a build ID or the user vouches for it" {
 	mkdir empty
 	list=(--proc-modules "$OLD/proc/modules" --module-dir "$OLD_FILES")
 	ask 0 resolve symbol,basis --root empty "${list[@]}" "$OLD_SPIN" 'demo_spin+0x4 [demo]' \
 		'[demo]+0x2d4'
 	rows "demo_spin assumed" "demo_spin assumed" "demo_spin assumed"
-	same "$(grep -c -- --release <<<"$stderr")" 1
+	same "$(grep -c -- --kallsyms <<<"$stderr")" 1
 
 	ask 0 resolve basis --root empty "${list[@]}" --release "$OLD_RELEASE" "$OLD_SPIN"
-	rows computed
+	rows assumed
 	ask 0 resolve basis --root empty "${list[@]}" --kallsyms "$OLD/proc/kallsyms" "$OLD_SPIN"
 	rows observed
 	ask 0 resolve basis --root empty --load "$OLD_FILES/demo.ko@ffffffffc0460000" "$OLD_SPIN"

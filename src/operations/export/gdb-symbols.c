@@ -98,6 +98,15 @@ static int write_image_symbols(struct export_job *job, const struct symbol_list 
 		    (extend_sections(&output, symbol) ||
 		     add_symbol(&output, symbol, output.sections.count)))
 			return -ENOMEM;
+
+	/* At the image's very end, where gdb has nothing else to name. */
+	if (output.symbols.count && (list->why_partial || why_image_assumed(&job->symbols, list))) {
+		struct object_symbol mark = output.symbols.items[output.symbols.count - 1];
+
+		mark.name = MARK_ASSUMED;
+		if (array_push(&output.symbols, mark))
+			return -ENOMEM;
+	}
 	if (list->why_partial)
 		log_warning(job->boot->log, "gdb may misname the kernel's frames: %s",
 			    list->why_partial);

@@ -93,7 +93,8 @@ static void name_module_file(const struct snapshot *snapshot, const struct modul
 	const char *place = place_in_tree(snapshot->boot, module);
 
 	if (!place) {
-		snprintf(stem, size, "lib/modules/%s/%s.ko", snapshot->tree.text,
+		snprintf(stem, size, "lib/modules/%s/%s%s.ko", snapshot->tree.text,
+			 module->object->debug_only ? "kernel/" : "",
 			 file_name_for(module->name).text);
 		return;
 	}
@@ -115,7 +116,7 @@ static bool lacks_only_release(const struct boot *boot, const struct module *mod
 
 static int save_module(struct snapshot *snapshot, const struct module *module)
 {
-	char stem[sizeof(struct file_name) + NAME_MAX + sizeof("lib/modules//.ko")];
+	char stem[sizeof(struct file_name) + NAME_MAX + sizeof("lib/modules//kernel/.ko")];
 	const char *why = why_module_assumed(snapshot->boot, module, ANY_TIME);
 
 	if (why && !lacks_only_release(snapshot->boot, module, why))

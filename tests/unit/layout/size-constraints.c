@@ -105,19 +105,21 @@ TEST(fewer_only_show_what_to_assume)
 	assert_at(&s, LAST, LAST_WITH, ASSUMED);
 }
 
-TEST(one_size_is_enough_in_a_large_and_sound_set)
+TEST(two_sizes_are_enough_in_a_large_and_sound_set)
 {
 	SUBJECT s = thin_lto();
 
-	pool(&s, (struct sizes){ .with = 1, .either = 23 });
+	pool(&s, (struct sizes){ .with = 2, .either = 22 });
 	assert_at(&s, LAST, LAST_WITH, COMPUTED);
-	pool(&s, (struct sizes){ .with = 1, .either = 22 });
+	pool(&s, (struct sizes){ .with = 2, .either = 21 });
 	assert_at(&s, LAST, LAST_WITH, ASSUMED);
-	pool(&s, (struct sizes){ .with = 1, .either = 60, .neither = 1 });
+	pool(&s, (struct sizes){ .with = 2, .either = 60, .neither = 1 });
+	assert_at(&s, LAST, LAST_WITH, ASSUMED);
+	pool(&s, (struct sizes){ .with = 1, .either = 60 });
 	assert_at(&s, LAST, LAST_WITH, ASSUMED);
 }
 
-TEST(but_not_that_of_a_stripped_file)
+TEST(but_not_those_of_stripped_files)
 {
 	SUBJECT s = stripped_thin_lto();
 
@@ -175,8 +177,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(three_sizes_settle_a_trait),
 		cmocka_unit_test(fewer_only_show_what_to_assume),
-		cmocka_unit_test(one_size_is_enough_in_a_large_and_sound_set),
-		cmocka_unit_test(but_not_that_of_a_stripped_file),
+		cmocka_unit_test(two_sizes_are_enough_in_a_large_and_sound_set),
+		cmocka_unit_test(but_not_those_of_stripped_files),
 		cmocka_unit_test(one_bad_file_does_not_cost_the_others),
 		cmocka_unit_test(sizes_that_disagree_settle_nothing),
 		cmocka_unit_test(nor_does_a_set_with_many_bad_files),
