@@ -260,7 +260,8 @@ kernel may show its addresses only to root.
 	A recording needs call chains, and cannot be a pipe.
 
 *--load* _FILE_@_ADDRESS_
-	One module file at a base. Repeatable.
+	One module file at a base, taken to be the one that was loaded.
+	Repeatable.
 
 *--module-dir* _DIR_, *--debug-dir* _DIR_
 	More places to look for module and debug files. They need no depmod
@@ -268,7 +269,8 @@ kernel may show its addresses only to root.
 
 *--release* _VERSION_
 	The kernel release, when the inputs do not say. It picks the files, and
-	makes the answers from files of that release firm.
+	makes the answers from that kernel's own installed modules firm. A driver
+	or a build tree needs a build ID, *--kallsyms* or *--load*.
 
 *--vmlinux* _FILE_
 	The symbols of the kernel image, as ELF, System.map, or the packaged
@@ -588,7 +590,8 @@ Those of *resolve* follow, from *address* on.
 
 *ambiguous*
 	Two functions have that name. Give the /_SIZE_ or the address. Or a line of
-	a log puts its address in another module than the inputs do.
+	a log puts its address in another module than the inputs do. Or several
+	modules or programs held the address in the course of a recording.
 
 *unmapped*
 	Nothing known lies at that address.
