@@ -13,27 +13,32 @@ static bool is_in_image(const struct image_info *image, uint64_t address)
 	return image->length < LARGEST_IMAGE / 4 && address - image->start < image->length;
 }
 
-static int add_sample(const struct boot *boot, const struct kmodmap_sample *sample, uint64_t moment,
+static int add_sample(const struct boot *boot, struct span addresses,
+		      const struct kmodmap_sample *sample, uint64_t moment,
 		      struct pair_collector *collector)
 {
 	int err = 0;
 
 	for (uint32_t depth = 1; !err && depth < sample->frame_count; depth++) {
+		uint64_t frame = sample->frames[depth];
+
+		if (!span_has(addresses, frame) || is_in_image(&boot->kernel.image, frame))
+			continue;
+
 		const struct frame_pair pair = {
-			.frame = sample->frames[depth],
+			.frame = frame,
 			.above = sample->frames[depth - 1] - (depth > 1),
 			.seen = { moment, moment },
 			.only_first_caller = depth == 1,
 		};
 
-		if (!is_in_image(&boot->kernel.image, pair.frame))
-			err = pairs_add(collector, &pair);
+		err = pairs_add(collector, &pair);
 	}
 	return err;
 }
 
-static int read_pairs(const struct boot *boot, uint64_t samples, struct call_chains *chains,
-		      struct error *error)
+static int read_pairs(const struct boot *boot, struct span addresses, uint64_t samples,
+		      struct call_chains *chains, struct error *error)
 {
 	static const struct log silent; /* the first reader reports any damage */
 	SCOPED(pairs_release) struct pair_collector collector = {};
@@ -48,7 +53,7 @@ static int read_pairs(const struct boot *boot, uint64_t samples, struct call_cha
 		if (record->kind != PERF_GOT_SAMPLE)
 			continue;
 		moment = MAX(moment, record->moment);
-		result = add_sample(boot, &record->sample, moment, &collector);
+		result = add_sample(boot, addresses, &record->sample, moment, &collector);
 		samples--;
 	}
 	if (result && result != -ENOSPC)
@@ -60,9 +65,10 @@ static int read_pairs(const struct boot *boot, uint64_t samples, struct call_cha
 	return 0;
 }
 
-int call_chains_read(const struct boot *boot, struct call_chains *chains, struct error *error)
+int call_chains_read(const struct boot *boot, struct span addresses, struct call_chains *chains,
+		     struct error *error)
 {
-	int err = read_pairs(boot, UINT64_MAX, chains, error);
+	int err = read_pairs(boot, addresses, UINT64_MAX, chains, error);
 
 	if (!err && chains->until != FOREVER)
 		log_warning(
@@ -89,7 +95,7 @@ static const struct call_chains *read_first_chains(const struct boot *boot)
 	if (!chains || !recording_is_file(boot->recording))
 		return chains;
 
-	int err = read_pairs(boot, FIRST_SAMPLES, chains, &cause);
+	int err = read_pairs(boot, ALL_ADDRESSES, FIRST_SAMPLES, chains, &cause);
 
 	if (err == -ENOMEM)
 		return NULL;

@@ -10,8 +10,11 @@ struct call_chains {
 	uint64_t until; /* later samples were not looked at */
 };
 
-/* Of all samples, with no names yet. The boot's recording must be a file. */
-int call_chains_read(const struct boot *boot, struct call_chains *chains, struct error *error);
+#define ALL_ADDRESSES ((struct span){ 0, UINT64_MAX })
+
+/* The frames at @addresses in all samples, with no names yet. The recording must be a file. */
+int call_chains_read(const struct boot *boot, struct span addresses, struct call_chains *chains,
+		     struct error *error);
 
 /* Of the first samples: enough to notice a wrong file, at a fixed cost. Empty for a pipe. */
 const struct call_chains *boot_first_chains(const struct boot *boot);

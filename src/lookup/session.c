@@ -24,12 +24,13 @@ static int add_evidence_of_frames(struct boot *boot, struct error *error)
 	SCOPED(array_release) struct call_chains chains = {};
 	SCOPED(array_release) load_array found = {};
 	bool infers = boot->settings->infer;
+	struct span addresses = infers ? ALL_ADDRESSES : unrecorded_addresses(boot);
 
-	if (!boot->recording || (!infers && !has_unrecorded_modules(boot)))
+	if (!boot->recording || !addresses.until)
 		return 0;
 
 	bool is_file = recording_is_file(boot->recording);
-	int err = is_file ? call_chains_read(boot, &chains, error) : 0;
+	int err = is_file ? call_chains_read(boot, addresses, &chains, error) : 0;
 
 	err = err ?: check_unrecorded_modules(boot, is_file ? &chains : NULL, &found);
 	err = err ?: add_loads(boot, &found);

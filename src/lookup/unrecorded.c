@@ -5,12 +5,21 @@
 #include "boot/module-calls.h"
 #include "lookup/find.h"
 
-bool has_unrecorded_modules(const struct boot *boot)
+struct span unrecorded_addresses(const struct boot *boot)
 {
-	array_for_each(load, &boot->loads.modules)
-		if ((*load)->is_unrecorded)
-			return true;
-	return false;
+	struct span all = {};
+
+	array_for_each(entry, &boot->loads.modules) {
+		const struct load *load = *entry;
+
+		if (!load->is_unrecorded)
+			continue;
+		if (!load->start)
+			return ALL_ADDRESSES;
+		all.from = all.until ? MIN(all.from, load->start) : load->start;
+		all.until = MAX(all.until, add_saturating(load->start, load_reach(load)));
+	}
+	return all;
 }
 
 int pair_find_callee(const struct boot *boot, struct frame_pair *pair, const char *name,

@@ -7,7 +7,8 @@
 
 #include "boot/call-chains.h"
 
-bool has_unrecorded_modules(const struct boot *boot);
+/* A range that holds all such modules; zeroed if there are none. */
+struct span unrecorded_addresses(const struct boot *boot);
 
 /*
  * Appends loads for boot_add() that say when each is proven. With --infer the recorded modules are
