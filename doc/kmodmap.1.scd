@@ -61,7 +61,7 @@ _ADDRESS_
 _SYMBOL_[+_OFF_[/_SIZE_]] [_MODULE_]
 	As in an oops, with the module in square brackets. If it is left out, all
 	are searched. This needs no base; without one, only *address* is missing.
-	_f_ also finds the _f.llvm.123_ of Clang's LTO.
+	_f_ also finds a compiler's _f.constprop.0_, _f.isra.0_ or _f.llvm.123_.
 
 _SECTION_+_OFF_ [_MODULE_]
 	From the start of a module's section.
@@ -94,9 +94,14 @@ frame; for a return address, those of the call. Everything else passes through
 byte for byte. It keeps the number of lines, and changes nothing on a second
 pass. As a live filter it follows unloads and loads, as *resolve* does.
 
-A log's release and its Kernel Offset line come after frames that depend on
-them, so a regular file is read twice. From a pipe, Kernel Offset helps only
-later frames.
+A regular file is read twice, so what a later line shows holds for the earlier
+ones of its boot. From a pipe, Kernel Offset helps only later frames. The inputs
+describe at most one boot of a log.
+
+If a frame's size, a build ID, the bytes of Code: or the line of a WARNING show
+that a file is another build, no frame of that module and boot gets a name or line
+from it. For frames that are left as they were, one message for each cause says
+how many, why, and what is missing.
 
 ## samples
 
@@ -262,6 +267,11 @@ kernel may show its addresses only to root.
 *--load* _FILE_@_ADDRESS_
 	One module file at a base, taken to be the one that was loaded.
 	Repeatable.
+
+*--module-file* _FILE_
+	The file of one module, with no base. It is used whatever release it was
+	built for, as *assumed* unless something vouches for it. If it is of another
+	release and not loaded here, the running system is not used. Repeatable.
 
 *--module-dir* _DIR_, *--debug-dir* _DIR_
 	More places to look for module and debug files. They need no depmod
@@ -578,11 +588,11 @@ Those of *resolve* follow, from *address* on.
 	no symbol has the name that was asked for.
 
 *no-file*
-	The module's file was not found or could not be used. Try *--module-dir*.
+	The module's file was not found or could not be used. Try *--module-file*.
 
 *wrong-file*
 	The file's build ID, or a function's size, differs from the input's.
-	Point *--module-dir* at the build that was loaded.
+	Name the build that was loaded with *--module-file*.
 
 *no-base*
 	The kernel hid its addresses. Read them as root, or lower

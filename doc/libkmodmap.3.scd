@@ -34,7 +34,8 @@ the call returns. It uses the network only when given *KMODMAP_INPUT_DEBUGINFOD*
 	Fails with *-EBUSY* after the first question.
 
 *kmodmap_set_log*(_map_, _log_, _data_)
-	Receive warnings: a missing file, an assumed trait, a recording that was cut off.
+	Receive warnings: a missing file, an assumed trait, a recording that was cut off. Those
+	with one cause come as one, so those of a text or a recording wait for its end.
 
 *kmodmap_refresh*(_map_)
 	Read the inputs again if they have changed, as when a module was unloaded, and move the

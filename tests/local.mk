@@ -6,6 +6,7 @@ BATS_LOG_COMPILER = bats --tap
 TESTS += \
 	tests/cli/annotate-all.bats \
 	tests/cli/annotate-boots.bats \
+	tests/cli/annotate-builds.bats \
 	tests/cli/annotate-infer.bats \
 	tests/cli/annotate-perf.bats \
 	tests/cli/annotate-reports.bats \

@@ -66,7 +66,7 @@ int kmodmap_next_sample(struct kmodmap *map, const struct kmodmap_sample **sampl
 		result = hold_sample(map, *sample) ?: 1;
 		*sample = &map->sample.sample;
 	}
-	return context_result(map, result);
+	return context_stream_result(map, result);
 }
 
 uint64_t kmodmap_epoch(const struct kmodmap *map)

@@ -14,6 +14,9 @@
 #define BURST_PAUSE_MS 50
 #define MOST_BURST_PAUSES 20
 
+/* Warnings wait for more of their kind, unless the input pauses for this long. */
+#define IDLE_MS 200
+
 /* In bytes. A pipe holds little more, so its writer would be kept waiting. */
 #define FULL_BURST 32768
 
@@ -60,6 +63,10 @@ static void before_read(void *data)
 {
 	const struct kmodmap_text *text = data;
 
+	/* A live filter may never come to its end. */
+	if (text->map->session.inputs->causes.has_news &&
+	    !poll(&(struct pollfd){ .fd = text->input.fd, .events = POLLIN }, 1, IDLE_MS))
+		context_flush(text->map);
 	if (text->flush)
 		text->flush(text->flush_data);
 	if (text->annotator && text->map->settings.infer && text->input.start < 0)
@@ -90,6 +97,8 @@ void kmodmap_text_free(struct kmodmap_text *text)
 {
 	if (!text)
 		return;
+	if (text->map)
+		context_stream_result(text->map, 0);
 	annotator_free(text->annotator);
 	line_reader_free(text->reader);
 	buffer_release(&text->unchanged);
@@ -135,13 +144,13 @@ int kmodmap_text_resolve(struct kmodmap_text *text, unsigned int flags, const ch
 		*query = line.text;
 		*answer = err ? NULL : &spot->answer;
 		if (err || spot->answer.status != KMODMAP_STATUS_INVALID)
-			return context_result(map, err ?: 1);
+			return context_stream_result(map, err ?: 1);
 		if (is_lsmod_heading(line.text))
 			log_warning(&map->session.inputs->log, "%s: " LSMOD_ADVICE, text->name);
 		if (!line_is_chatter(line.text))
 			return 1;
 	}
-	return context_result(map, result);
+	return context_stream_result(map, result);
 }
 
 int kmodmap_text_annotate(struct kmodmap_text *text, unsigned int flags, const char **line,
@@ -156,12 +165,14 @@ int kmodmap_text_annotate(struct kmodmap_text *text, unsigned int flags, const c
 		result = annotator_new(&map->session, &text->input, &text->annotator);
 	if (!result)
 		result = line_reader_next(text->reader, &original, &map->error);
+	if (!result)
+		annotator_finish(text->annotator);
 	if (result <= 0)
-		return context_result(map, result);
+		return context_stream_result(map, result);
 
 	result = open_again(text);
 	if (result < 0)
-		return context_result(map, result);
+		return context_stream_result(map, result);
 	if (result) {
 		result = annotate_line(text->annotator, &original, flags, &annotated, &map->error);
 	} else {
@@ -172,5 +183,5 @@ int kmodmap_text_annotate(struct kmodmap_text *text, unsigned int flags, const c
 	}
 	*line = annotated->data;
 	*length = annotated->length;
-	return context_result(map, result ?: 1);
+	return context_stream_result(map, result ?: 1);
 }

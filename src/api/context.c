@@ -14,11 +14,13 @@ void kmodmap_free(struct kmodmap *map)
 {
 	if (!map)
 		return;
+	context_flush(map);
 	resolver_free(map->resolver);
 	session_release(&map->session);
 	inputs_free(map->session.inputs);
 	free(map->sample.frames.items);
 	free(map->settings.loads.items);
+	free(map->settings.module_files.items);
 	free(map->settings.module_dirs.items);
 	free(map->settings.debug_dirs.items);
 	free(map->settings.traits.items);
@@ -29,7 +31,7 @@ void kmodmap_free(struct kmodmap *map)
 
 void kmodmap_set_log(struct kmodmap *map, void (*log)(void *data, const char *message), void *data)
 {
-	map->settings.log = (struct log){ log, data };
+	map->settings.log = (struct log){ .write = log, .data = data };
 }
 
 const char *kmodmap_error(const struct kmodmap *map)
@@ -94,6 +96,8 @@ static int set_input(struct kmodmap *map, enum kmodmap_input input, char *value)
 		return 0;
 	case KMODMAP_INPUT_LOAD:
 		return set_load(map, value);
+	case KMODMAP_INPUT_MODULE_FILE:
+		return array_push(&settings->module_files, value);
 	case KMODMAP_INPUT_MODULE_DIR:
 		return array_push(&settings->module_dirs, value);
 	case KMODMAP_INPUT_DEBUG_DIR:

@@ -19,6 +19,7 @@ struct kmodmap {
 	struct held_sample sample;
 	struct arena list; /* the last list that was asked for */
 	struct unfinished unfinished;
+	bool is_streaming; /* in a text or a recording, whose warnings can wait for its end */
 	struct error error;
 };
 
@@ -28,10 +29,26 @@ int context_open_for_samples(struct kmodmap *map);
 /* The same for any other question, which needs all that a pipe will show. */
 int context_open(struct kmodmap *map);
 
-/* Describes a lack of memory, which the other folders leave without a message. */
+/* Passes on the warnings that were gathered by their causes. */
+static inline void context_flush(struct kmodmap *map)
+{
+	if (map->session.inputs)
+		log_flush(&map->session.inputs->log);
+}
+
+/* Ends each call. Describes a lack of memory, which the other folders leave without a message. */
 static inline int context_result(struct kmodmap *map, int result)
 {
+	if (!map->is_streaming)
+		context_flush(map);
 	if (result == -ENOMEM)
 		error_set(&map->error, "%s", error_message(&map->error, result));
 	return result;
+}
+
+/* The same for a call that returns 1 while its text or recording goes on. */
+static inline int context_stream_result(struct kmodmap *map, int result)
+{
+	map->is_streaming = result > 0;
+	return context_result(map, result);
 }

@@ -8,6 +8,8 @@ libinternal_la_SOURCES += \
 	src/base/buffer.h \
 	src/base/build-id.c \
 	src/base/build-id.h \
+	src/base/causes.c \
+	src/base/causes.h \
 	src/base/cleanup.h \
 	src/base/codec.c \
 	src/base/codec.h \

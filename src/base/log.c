@@ -6,7 +6,7 @@
 
 void log_warning(const struct log *log, const char *format, ...)
 {
-	char message[2048];
+	char message[LONGEST_WARNING];
 	va_list args;
 
 	if (!log->write)

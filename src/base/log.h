@@ -4,9 +4,12 @@
 
 #include "base/macros.h"
 
+#define LONGEST_WARNING 2048
+
 struct log {
 	void (*write)(void *data, const char *message); /* NULL: silent */
 	void *data;
+	struct causes *causes; /* see causes.h; NULL: no warning waits */
 };
 
 /* For the calling thread only: workers return a struct error instead. */

@@ -9,6 +9,7 @@
 #include "boot/module-file.h"
 #include "boot/results.h"
 #include "boot/system.h"
+#include "files/file-release.h"
 
 void boot_free(struct boot *boot)
 {
@@ -77,6 +78,24 @@ static int compare_source(struct boot *boot, struct source *source, struct boot_
 	return 0;
 }
 
+/* Returns 0 if a --module-file is for another kernel, and the running one has not loaded it. */
+static int may_run_module_files(const struct boot *boot, struct source *host)
+{
+	array_for_each(named, &boot->inputs->module_files) {
+		struct build_id loaded = {};
+		struct stored_file *file;
+		struct error ignored;
+		int err = file_store_open(boot->inputs->store, named->path, &file, &ignored);
+
+		if (err == -ENOMEM || host->ops->build_id(host, named->module, &loaded))
+			return -ENOMEM;
+		if (!err && !build_id_matches(&loaded, &file->object->build_id) &&
+		    !file_release_is(file_release_of(file->object), host->info.release))
+			return 0;
+	}
+	return 1;
+}
+
 /*
  * The running system has to prove itself, so that a file from elsewhere never picks up this
  * machine's symbols. Returns 1 if it does.
@@ -92,8 +111,8 @@ static int accept_host(struct boot *boot, struct source *source)
 	boot_compare(boot, &source->info, &result);
 	if (result.match == MATCH_DIFFERENT)
 		return 0;
-	if (boot->inputs->sources.count == 1)
-		return 1;
+	if (inputs_are_default(boot->inputs))
+		return may_run_module_files(boot, source);
 
 	/* Its kallsyms is slow to read, and without a release only a module could prove it. */
 	if (result.match != MATCH_SAME && !release && source->info.list_origin)

@@ -56,7 +56,6 @@ static void fill_in(struct load *load, const struct load *more)
 	load->is_unrecorded &= more->origin < ORIGIN_RECORDING;
 	load->build_id = load->build_id.size ? load->build_id : more->build_id;
 	load->why_doubted = load->why_doubted ?: more->why_doubted;
-	load->why_refuted = load->why_refuted ?: more->why_refuted;
 	load->file = load->file ?: more->file;
 	load->record = load->record ?: more->record;
 	if (load->start == more->start)

@@ -37,7 +37,6 @@ static struct module_file *new_file(const struct boot *boot, const struct load *
 	file->base = load->kind == LOAD_MODULE ? load_base(load) : 0;
 	file->size = load->size;
 	facts_add(&file->facts, FACT_LOAD_DISPUTED, load->why_doubted);
-	facts_add(&file->facts, FACT_TEXT_DIFFERS, load->why_refuted);
 	if (saved_of(boot, load)->assumed)
 		facts_add(&file->facts, FACT_SAVED_DOUBT,
 			  boot_reason(boot, "%s", saved_of(boot, load)->assumed));
@@ -166,6 +165,12 @@ static int take_found(const struct boot *boot, struct module_file *file,
 	const char *why = found->absent && why_saved ? why_saved : found->reason;
 
 	why = why ? boot_reason(boot, "%s", why) : NULL;
+	if (found->absent && !why_saved && boot->kernel.list_origin &&
+	    !load_is_in_kernel(file->load))
+		why = boot_reason(boot,
+				  "no file for %s, and no module of that name is loaded; check the "
+				  "spelling, or name its file with --module-file",
+				  file->load->name);
 	if (found->status == KMODMAP_STATUS_OK) {
 		facts_add(&file->facts, FACT_RIVAL_FILE, why);
 		return check_file(boot, file, found->file);

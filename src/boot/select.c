@@ -92,6 +92,9 @@ static int select_all(const struct boot *boot, uint64_t at, load_list *loads, st
 	array_for_each(load, &boot->loads.modules)
 		if (span_has((*load)->when, at) && array_push(loads, *load))
 			return -ENOMEM;
+	array_for_each(file, &boot->inputs->module_files)
+		if (!boot->loads.modules.count && select_one(boot, file->module, at, loads, error))
+			return -ENOMEM;
 	if (loads->count || boot->kernel.list_origin)
 		return 0;
 	if (boot->kernel.hides_addresses)

@@ -15,7 +15,8 @@ static int refuse_to_guess(const struct boot *boot, const string_array *releases
 	error_set(error, "%s holds several releases; pick one with --release:", settings->root);
 	array_for_each(release, releases)
 		error_set(error, "%s %s", error->message, *release);
-	if (!settings->module_dirs.count && !settings->loads.count && !settings->kallsyms)
+	if (!settings->module_files.count && !settings->module_dirs.count &&
+	    !settings->loads.count && !settings->kallsyms)
 		return -EINVAL;
 
 	log_warning(boot->log, "%s", error->message);
@@ -169,6 +170,7 @@ int boot_find_system(struct boot *boot, struct error *error)
 		.root = boot->settings->root,
 		.release = tree,
 		.release_is_known = kernel->release != NULL,
+		.files = boot->inputs->module_files,
 		.directories = &boot->settings->module_dirs,
 		.log = boot->log,
 	};

@@ -1,22 +1,40 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "boot/warnings.h"
 
+#include "base/text.h"
+
 void boot_warn_of_doubt(const struct boot *boot, const char *why)
 {
 	if (why)
 		log_warning(boot->log, "answers are assumed: %s", why);
 }
 
-void boot_warn_of_module(const struct boot *boot, const struct module *module, uint64_t at)
+enum cause boot_warn_of_file(const struct boot *boot, const struct module *module)
 {
 	const struct module_file *file = module->file;
+	enum cause cause = file->status == KMODMAP_STATUS_WRONG_FILE ? CAUSE_OTHER_BUILD :
+								       CAUSE_BAD_FILE;
+	const char *first = boot->inputs->causes.all[cause].message;
 
-	if (module->load->why_refuted) /* whoever refuted it has said so */
-		return;
-	if (file->is_absent) /* then the reason names the module */
-		log_warning(boot->log, "%s", file->reason);
-	else if (file->reason)
+	/* Files are unusable in many ways. After its path, a reason says in which. */
+	if (!file->is_absent && cause == CAUSE_BAD_FILE && first &&
+	    !ends_with(first, strstr(file->reason, ": ") ?: file->reason)) {
 		log_warning(boot->log, "%s: %s", module->name, file->reason);
+		return cause;
+	}
+	if (!file->is_absent) {
+		log_cause(boot->log, cause, module->name, "%s: %s", module->name, file->reason);
+		return cause;
+	}
+	/* Then the reason names the module. */
+	log_cause(boot->log, CAUSE_NO_FILE, module->name, "%s", file->reason);
+	return CAUSE_NO_FILE;
+}
+
+void boot_warn_of_module(const struct boot *boot, const struct module *module, uint64_t at)
+{
+	if (module->file->reason)
+		boot_warn_of_file(boot, module);
 	else
 		boot_warn_of_doubt(boot, module_trust(boot, module, at).why);
 }

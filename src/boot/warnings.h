@@ -2,6 +2,7 @@
 /* What the user should know about the answers. The log passes each message on only once. */
 #pragma once
 
+#include "base/causes.h"
 #include "boot/module.h"
 
 /* The literal @text, and then the inputs that could say which modules are loaded. */
@@ -13,7 +14,10 @@
 /* That answers are assumed, unless @why is NULL. */
 void boot_warn_of_doubt(const struct boot *boot, const char *why);
 
-/* Why a module has no file, or is in doubt. */
+/* Why a module has no usable file. Returns the cause that it was gathered under. */
+enum cause boot_warn_of_file(const struct boot *boot, const struct module *module);
+
+/* The same, or why it is in doubt. */
 void boot_warn_of_module(const struct boot *boot, const struct module *module, uint64_t at);
 
 /* The traits that assumed places rest on. */

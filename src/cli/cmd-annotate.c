@@ -39,7 +39,7 @@ const struct command annotate_command = {
 		"sanitizers, lockdep and kmemleak; and the backtraces of gdb, drgn and crash.\n"
 		"All else passes through unchanged, so it also works as a live filter.\n",
 	.example = "  perf script | kmodmap annotate --perf perf.data\n"
-		   "  kmodmap annotate --lines --root snapshot oops.txt\n",
+		   "  kmodmap annotate --lines --module-file widget.ko oops.txt\n",
 	.operands_max = 1,
 	.options = ANNOTATE_OPTIONS,
 	.run = run_annotate,

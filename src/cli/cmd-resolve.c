@@ -33,8 +33,16 @@ struct failures {
 
 /* With no column to say why a query failed, standard error does, but is never flooded. */
 static void explain(struct job *job, struct failures *failures, const char *query,
-		    const char *reason)
+		    const struct kmodmap_answer *answer)
 {
+	const char *reason = answer->reason;
+	bool is_about_file = answer->status == KMODMAP_STATUS_NO_FILE ||
+			     (answer->status == KMODMAP_STATUS_WRONG_FILE &&
+			      answer->address != KMODMAP_UNKNOWN);
+
+	/* The library warns of the modules' files itself. */
+	if (is_about_file && answer->module && strcmp(answer->module, "vmlinux") != 0)
+		return;
 	if (!reason || failures->reason_count == REASONS_MAX)
 		return;
 
@@ -60,7 +68,7 @@ static void add_answer(struct job *job, struct failures *failures, const char *q
 		return;
 	failures->count++;
 	if (!rows_show(&job->rows, ANSWER + ANSWER_REASON))
-		explain(job, failures, query, answer->reason);
+		explain(job, failures, query, answer);
 }
 
 static int resolve_operands(struct job *job, struct failures *failures)

@@ -24,6 +24,7 @@ _kmodmap_value() {
 	--by) _kmodmap_offer '' 'symbol section module line' ;;
 	--root | --*-dir) _filedir -d ;;
 	--proc-modules | --kallsyms | --perf | --load | --vmlinux | --vmcore | --qemu) _filedir ;;
+	--module-file) _filedir '@(ko|ko.gz|ko.xz|ko.zst)' ;;
 	--trait)
 		_kmodmap_offer '' "$("$program" map --trait = 2>&1 | sed 's/.*one of: //; s/,\|$/=/g')"
 		compopt -o nospace 2>/dev/null

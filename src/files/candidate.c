@@ -74,7 +74,7 @@ static int open_candidate(const struct candidate *candidate, struct file_store *
 int candidate_try(const struct candidate *candidate, const struct wanted_module *wanted,
 		  const struct finder_places *places, struct judgement *judgement)
 {
-	bool release_counts = places->release_is_known && !candidate->in_tree;
+	bool release_counts = places->release_is_known && !candidate->any_release;
 	struct stored_file *file = NULL;
 	int err = open_candidate(candidate, places->store, &file, &judgement->cause);
 

@@ -8,7 +8,8 @@ struct candidate {
 	const char *path; /* on this machine */
 	int fault; /* the errno code if the path leads nowhere, and must not be opened */
 	size_t rank; /* among the files from one place, a lower one is preferred */
-	bool in_tree; /* in the tree of the release, so its vermagic is not checked */
+	bool any_release; /* the user named it, or it is in the release's tree, whatever its
+			     vermagic */
 };
 
 /* Later ones come nearer to the wanted file. */

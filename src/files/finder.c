@@ -101,7 +101,7 @@ static int weigh(struct file_search *search, const struct judgement *judgement)
 	found->one_of_several = true;
 	error_set(&rival,
 		  "%s was taken, but %s is another build, and no build ID tells which is loaded; "
-		  "give --module-dir a directory that holds only the loaded one",
+		  "name the loaded one with --module-file",
 		  found->file->object->path, file->object->path);
 	return set_reason(found, rival.message);
 }
@@ -187,7 +187,8 @@ static int conclude(const struct file_search *search, const struct finder *finde
 	found->absent = search->best == VERDICT_NONE;
 	if (found->absent)
 		describe_absence(finder, search->list.wanted->name, &reason);
-	error_set(&reason, "%s; give --module-dir a directory that holds the loaded module's file",
+	error_set(&reason,
+		  "%s; name the module's file with --module-file, or its folder with --module-dir",
 		  found->absent ? reason.message : found->reason);
 	return set_reason(found, reason.message);
 }

@@ -8,12 +8,20 @@
 #include "files/store.h"
 #include "kmodmap.h"
 
+struct named_path {
+	const char *module;
+	const char *path;
+};
+
+typedef ARRAY(struct named_path) named_path_array;
+
 /* All must outlive the finder. */
 struct finder_places {
 	struct file_store *store;
 	const char *root;
 	const char *release; /* the tree under lib/modules to search; NULL for none */
 	bool release_is_known; /* false if the tree is only a guess */
+	named_path_array files; /* --module-file; the items are borrowed */
 	const string_array *directories; /* --module-dir */
 	const char *perf_cache; /* perf's build ID cache, or NULL */
 	const struct log *log;

@@ -51,7 +51,7 @@ static int offer_path(struct candidate_list *list, struct finder *finder,
 {
 	struct candidate candidate = {
 		.path = arena_strdup(&finder->paths, path->text),
-		.in_tree = tree_holds(&finder->tree, path->text),
+		.any_release = tree_holds(&finder->tree, path->text),
 	};
 
 	return candidate.path ? offer(list, &candidate) : -ENOMEM;
@@ -64,8 +64,8 @@ static int offer_file(struct candidate_list *list, const struct finder *finder,
 		.path = file->path,
 		.fault = file->fault,
 		.rank = file->rank,
-		.in_tree = catalog == &finder->tree_files &&
-			   tree_holds(&finder->tree, file->directory),
+		.any_release = catalog == &finder->tree_files &&
+			       tree_holds(&finder->tree, file->directory),
 	};
 
 	return offer(list, &candidate);
@@ -98,6 +98,15 @@ static int offer_by_content(struct candidate_list *list, const struct finder *fi
 	return 0;
 }
 
+static int look_at_named_files(struct candidate_list *list, struct finder *finder)
+{
+	array_for_each(file, &finder->places.files)
+		if (streq(file->module, list->wanted->name) &&
+		    offer(list, &(struct candidate){ .path = file->path, .any_release = true }))
+			return -ENOMEM;
+	return 0;
+}
+
 static int look_in_directories(struct candidate_list *list, struct finder *finder)
 {
 	return scan_directories(finder) ?: offer_namesakes(list, finder, &finder->directory_files);
@@ -106,7 +115,7 @@ static int look_in_directories(struct candidate_list *list, struct finder *finde
 static int look_in_index(struct candidate_list *list, struct finder *finder)
 {
 	const struct tree *tree = &finder->tree;
-	struct candidate candidate = { .in_tree = true };
+	struct candidate candidate = { .any_release = true };
 	const char *listed;
 	int err = module_index_lookup(&finder->index, list->wanted->name, &finder->paths, &listed);
 
@@ -204,10 +213,15 @@ static int look_in_debug_packages(struct candidate_list *list,
 int candidate_list_extend(struct candidate_list *list, struct finder *finder)
 {
 	static int (*const places[])(struct candidate_list *, struct finder *) = {
-		look_in_directories,	  look_in_index,
-		look_at_recorded_path,	  look_in_tree,
-		look_in_perf_cache,	  look_for_renamed_in_directories,
-		look_for_renamed_in_tree, look_in_debug_packages,
+		look_at_named_files,
+		look_in_directories,
+		look_in_index,
+		look_at_recorded_path,
+		look_in_tree,
+		look_in_perf_cache,
+		look_for_renamed_in_directories,
+		look_for_renamed_in_tree,
+		look_in_debug_packages,
 	};
 
 	if (list->places_seen == ARRAY_SIZE(places))
@@ -228,6 +242,8 @@ int finder_list_files(struct finder *finder, named_path_array *files)
 {
 	int err = scan_directories(finder) ?: scan_tree(finder);
 
+	array_for_each(file, &finder->places.files)
+		err = err ?: array_push(files, *file);
 	err = err ?: append_modules(&finder->directory_files, files);
 	return err ?: append_modules(&finder->tree_files, files);
 }

@@ -34,6 +34,8 @@ static void entry_free(struct entry *entry)
 		return;
 	source_index_free(entry->file.source);
 	object_free(entry->file.debug);
+	symbols_release(&entry->file.debug_symbols);
+	object_free(entry->file.unstripped);
 	free(entry->file.name_hashes);
 	symbols_release(&entry->file.symbols);
 	free(entry->file.damage);

@@ -19,7 +19,10 @@ struct stored_file {
 	wchar_t *name_hashes; /* by symbol */
 	struct object *debug; /* the file with its DWARF, perhaps the same one; shrunk */
 	struct source_index *source;
+	struct object *unstripped; /* the debug file of a stripped module; shrunk */
+	struct symbol_table debug_symbols; /* its symbols of code */
 	bool source_sought;
+	bool unstripped_sought;
 };
 
 struct file_store;
@@ -34,9 +37,19 @@ int file_store_open(struct file_store *store, const char *path, struct stored_fi
 /* Fills in file->symbols. Work on all modules does better with a table of its own for each. */
 int stored_file_read_symbols(struct stored_file *file, struct error *error);
 
+/* Returns 1 once file->debug_symbols is filled in, or 0 unless a stripped module has such. */
+int stored_file_read_debug_symbols(struct stored_file *file, struct debug_search *search);
+
+/* The table that one of the file's symbols is from. */
+static inline struct symbol_table *symbols_around(struct stored_file *file,
+						  const struct symbol *symbol)
+{
+	return symbol->from_debug ? &file->debug_symbols : &file->symbols;
+}
+
 /*
  * Returns 0 if the file surely defines no such symbol, and 1 if it may. Needs little memory.
- * "f.llvm." stands for any "f.llvm.NUMBER".
+ * "f." stands for an f with any clone_suffix().
  */
 int stored_file_may_define(struct stored_file *file, const char *name);
 

@@ -4,8 +4,11 @@
 #include <wchar.h>
 #include <zlib.h>
 
+#include "base/causes.h"
 #include "base/limits.h"
 #include "files/store.h"
+#include "formats/dwarf/placement.h"
+#include "layout/listed-size.h"
 
 int stored_file_read_symbols(struct stored_file *file, struct error *error)
 {
@@ -19,15 +22,52 @@ int stored_file_read_symbols(struct stored_file *file, struct error *error)
 	return err;
 }
 
-/* Never 0, which stands for no symbol. The number in the "f.llvm.123" of Clang's LTO is left out.
- */
+static int read_debug_symbols(struct stored_file *file)
+{
+	const struct object *debug = file->unstripped;
+	AUTO(free) uint64_t *indexes = calloc(debug->section_count, sizeof(*indexes));
+	AUTO(free) uint32_t *ours = calloc(debug->section_count, sizeof(*ours));
+	AUTO(free) uint64_t *theirs = NULL;
+
+	if (!indexes || !ours)
+		return -ENOMEM;
+	for (uint32_t i = 0; i < debug->section_count; i++)
+		indexes[i] = i;
+	if (match_sections(file->object, debug, indexes, &theirs))
+		return -ENOMEM;
+	for (uint32_t i = 1; i < file->object->section_count; i++)
+		if (theirs[i] != NO_ADDRESS)
+			ours[theirs[i]] = i;
+	return symbols_read_from_debug(file->object, debug, ours, &file->debug_symbols);
+}
+
+int stored_file_read_debug_symbols(struct stored_file *file, struct debug_search *search)
+{
+	if (file->unstripped_sought)
+		return file->unstripped != NULL;
+
+	int err = 0;
+
+	if (file->object->type == ET_REL && !file->object->has_debug_info &&
+	    looks_stripped(file->object))
+		err = debug_file_find_parts(search, file->object, OBJECT_FOR_LINES,
+					    &file->unstripped);
+	if (!err && file->unstripped)
+		err = object_shrink(file->unstripped) ?: read_debug_symbols(file);
+	if (err) {
+		symbols_release(&file->debug_symbols);
+		object_free(TAKE(file->unstripped));
+	}
+	file->unstripped_sought = !err;
+	return err ?: file->unstripped != NULL;
+}
+
+/* Never 0, which stands for no symbol. Of a compiler's suffix only the dot counts. */
 static wchar_t hash_name(const char *name)
 {
-	size_t length = strnlen(name, SYMBOL_NAME_SIZE);
-	const char *suffix = memmem(name, length, ".llvm.", strlen(".llvm."));
+	const char *suffix = clone_suffix(name);
+	size_t length = suffix ? (size_t)(suffix + 1 - name) : strnlen(name, SYMBOL_NAME_SIZE);
 
-	if (suffix)
-		length = (size_t)(suffix - name) + strlen(".llvm.");
 	return (wchar_t)crc32_z(0, (const uint8_t *)name, length) ?: 1;
 }
 
@@ -83,11 +123,11 @@ static int open_source(struct stored_file *file, struct debug_search *search, co
 	if (err)
 		return err;
 	if (!file->debug) {
-		log_warning(search->log,
-			    "%s: no debug data for %s; install the kernel's debug package, or use "
-			    "--debug-dir%s",
-			    owner, file->object->path,
-			    search->debuginfod ? "" : " or --debuginfod");
+		log_cause(
+			search->log, CAUSE_NO_DEBUG_DATA, owner,
+			"%s: no debug data for %s; build it with -g, install the kernel's debug package, or use "
+			"--debug-dir%s",
+			owner, file->object->path, search->debuginfod ? "" : " or --debuginfod");
 		return 0;
 	}
 	err = source_index_new(search, file->object, file->debug, &file->source, &cause);

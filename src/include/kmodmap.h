@@ -44,6 +44,7 @@ enum kmodmap_input {
 	KMODMAP_INPUT_VMCORE,
 	KMODMAP_INPUT_QEMU,
 	KMODMAP_INPUT_INFER, /* "" */
+	KMODMAP_INPUT_MODULE_FILE, /* Since 1.2. It adds up. */
 };
 
 /* A context for the running system, or NULL if memory ran out. */

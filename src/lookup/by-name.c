@@ -28,11 +28,12 @@ static bool is_of_other_build(const struct question *question, const struct modu
 
 	if (!build_id_conflicts(wanted, have))
 		return false;
-	error_set(question->error,
-		  "the build ID of %s is %s, not %s; name the right file with --load, or its "
-		  "machine with --root",
-		  module->object ? module->object->path : module->name, build_id_text(have).hex,
-		  build_id_text(wanted).hex);
+	error_set(
+		question->error,
+		"the build ID of %s is %s, not %s; name the right file with --module-file, or its "
+		"machine with --root",
+		module->object ? module->object->path : module->name, build_id_text(have).hex,
+		build_id_text(wanted).hex);
 	return true;
 }
 

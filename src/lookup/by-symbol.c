@@ -59,7 +59,7 @@ static int explain_size(const struct question *question, const struct symbol_mat
 
 	error_set(question->error,
 		  "%s has size %#" PRIx64 " in %s, not %#" PRIx64
-		  "; name the build that was loaded with --module-dir or --root",
+		  "; name the build that was loaded with --module-file or --root",
 		  query->symbol, match->size,
 		  match->symbol ? match->module->object->path : "kallsyms", query->size);
 	return answer_other_build(question, match->module);
@@ -122,6 +122,13 @@ int answer_symbol(const struct question *question, const struct module *named)
 	/* A function of the right size outranks a variable of the same name. */
 	if (!search.fitting.count)
 		search.fitting = search.data;
+	/* The module was loaded stripped, so its sizes reach over the static functions. */
+	if (!search.fitting.count && search.other.last.symbol &&
+	    build_id_matches(&question->query->build_id,
+			     &search.other.last.module->object->build_id)) {
+		search.fitting = search.other;
+		search.fitting.last.size = question->query->size;
+	}
 	if (search.fitting.count > 1)
 		return explain_ambiguity(question, named, search.fitting.count);
 	if (search.fitting.count && match->symbol)

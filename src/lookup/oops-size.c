@@ -3,14 +3,23 @@
 
 #define LARGEST_PAGE ((uint64_t)256 << 10)
 
-/* The offset in its region of the first symbol in a later section, or UINT64_MAX. */
-static uint64_t next_in_region(const struct module *module, uint32_t section)
+static const struct symbol *next_in_section(const struct module *module,
+					    const struct symbol *symbol)
 {
+	return symbol_from(symbols_around(module->file->stored, symbol), symbol->section,
+			   symbol->offset + 1);
+}
+
+/* The offset in its region of the first symbol in a later section, or UINT64_MAX. */
+static uint64_t next_in_region(const struct module *module, const struct symbol *symbol)
+{
+	const struct symbol_table *symbols = symbols_around(module->file->stored, symbol);
+	uint32_t section = symbol->section;
 	const struct placement *places = module->layout.sections;
 
 	/* Within a region, sections lie in header order. */
 	for (uint32_t i = section + 1; i < module->object->section_count; i++) {
-		const struct symbol *first = symbol_from(&module->file->stored->symbols, i, 0);
+		const struct symbol *first = symbol_from(symbols, i, 0);
 
 		if (first && places[i].loaded && places[i].region == places[section].region)
 			return places[i].offset + first->offset;
@@ -41,7 +50,7 @@ const struct module *oops_size_module(const struct boot *boot, const struct modu
 	const struct placement *place = &module->layout.sections[symbol->section];
 
 	if (!place->code || (!module->layout.code_doubts && !region_is_init(place->region)) ||
-	    symbol_from(&module->file->stored->symbols, symbol->section, symbol->offset + 1))
+	    next_in_section(module, symbol))
 		return module;
 	return boot_module(boot, module->load, NEED_ALL);
 }
@@ -49,15 +58,14 @@ const struct module *oops_size_module(const struct boot *boot, const struct modu
 uint64_t oops_size(const struct module *module, const struct symbol *symbol)
 {
 	const struct placement *place = &module->layout.sections[symbol->section];
-	const struct symbol *next = symbol_from(&module->file->stored->symbols, symbol->section,
-						symbol->offset + 1);
+	const struct symbol *next = next_in_section(module, symbol);
 
 	if (!place->code || (!next && module->is_image))
 		return symbol->size;
 	if (next)
 		return next->offset - symbol->offset;
 
-	uint64_t end = next_in_region(module, symbol->section);
+	uint64_t end = next_in_region(module, symbol);
 
 	if (end == UINT64_MAX)
 		end = end_of_region(module, place->region);
@@ -92,7 +100,7 @@ static bool could_reach(const struct module *module, const struct symbol *symbol
 	if (layout->code_doubts || (layout->doubts && region_is_init(place->region)) ||
 	    module->is_image)
 		return true;
-	if (next_in_region(module, symbol->section) != UINT64_MAX)
+	if (next_in_region(module, symbol) != UINT64_MAX)
 		return false;
 	return end == region_size || (end > region_size && end % SMALLEST_PAGE == 0);
 }
@@ -107,6 +115,5 @@ bool oops_size_fits(const struct module *module, const struct symbol *symbol, ui
 		return true;
 	if (size < expected && ends_at_mapping_symbol(module->object, symbol, size))
 		return true;
-	return !symbol_from(&module->file->stored->symbols, symbol->section, symbol->offset + 1) &&
-	       could_reach(module, symbol, size);
+	return !next_in_section(module, symbol) && could_reach(module, symbol, size);
 }

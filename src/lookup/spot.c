@@ -34,7 +34,7 @@ static const char *why_nameless(const struct module *module, uint32_t section)
 	if (place->stub)
 		return "a stub that the loader wrote; look at the calling frame";
 	if (!module->file->stored->symbols.symbols.count)
-		return "the file has no symbols; name an unstripped one with --module-dir";
+		return "the file has no symbols; name an unstripped one with --module-file";
 	if (place->code)
 		return "padding, or code that has no symbol; disassemble the section at this offset";
 	return "data that has no symbol; dump the section at this offset";
@@ -85,12 +85,19 @@ int spot_in_section(const struct boot *boot, const struct module *module, uint32
 		return err ?: -ENOMEM;
 
 	const struct placement *place = &module->layout.sections[section];
+	const struct symbol *symbol = symbol_at(&file->symbols, section, offset);
 	struct facts facts = module_facts_at(boot, module, at);
+	int is_stripped = !symbol && place->code ?
+				  stored_file_read_debug_symbols(file, boot->debug_search) :
+				  0;
+
+	if (is_stripped < 0)
+		return is_stripped;
 
 	*spot = spot_in_module(module, KMODMAP_STATUS_OK, NULL);
 	spot->section = section;
 	spot->code = place->code;
-	spot->symbol = symbol_at(&file->symbols, section, offset);
+	spot->symbol = is_stripped ? symbol_at(&file->debug_symbols, section, offset) : symbol;
 	spot->from = READ_FROM_FILE;
 	spot->found = KMODMAP_BASIS_COMPUTED; /* with no address, from the file alone */
 	answer->section = module->object->sections[section].name;
@@ -128,8 +135,8 @@ int spot_ends_without_call(const struct boot *boot, const struct spot *spot)
 
 	const struct module *module = spot->module;
 	uint64_t offset = spot->answer.section_offset + 1;
-	const struct symbol *next = symbol_at(&module->file->stored->symbols, spot->section,
-					      offset);
+	const struct symbol *next = symbol_at(symbols_around(module->file->stored, spot->symbol),
+					      spot->section, offset);
 	bool ends_section = offset == module->layout.sections[spot->section].size;
 
 	if (!ends_section && (!next || next == spot->symbol))

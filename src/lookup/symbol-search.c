@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "lookup/symbol-search.h"
 
+#include "boot/evidence.h"
 #include "boot/image.h"
 #include "lookup/oops-size.h"
 
@@ -44,15 +45,32 @@ static int read_if_defined(struct symbol_search *search, struct stored_file *fil
 	return stored_file_read_symbols(file, search->error) ?: 1;
 }
 
-static int search_file_for_lto(struct symbol_search *search, const struct module *module)
+/*
+ * Compilers rename a static f, as to "f.constprop.0". An oops has the whole name, but some kernels
+ * leave out the ".llvm.NUMBER" of Clang's LTO. The cold part of a function is not that function.
+ */
+static bool is_clone(const struct symbol_search *search, const char *name)
+{
+	if (!starts_with(name, search->stem))
+		return false;
+
+	const char *suffix = name + strlen(search->query->symbol);
+
+	if (search->query->size)
+		return starts_with(suffix, ".llvm.");
+	return clone_suffix(suffix) == suffix && !strstr(suffix, ".cold") &&
+	       !strstr(suffix, ".part.");
+}
+
+static int search_file_for_clones(struct symbol_search *search, const struct module *module)
 {
 	struct stored_file *file = module->file->stored;
-	int result = read_if_defined(search, file, search->lto_prefix);
+	int result = read_if_defined(search, file, search->stem);
 
 	if (result <= 0)
 		return result;
 	array_for_each(symbol, &file->symbols.symbols)
-		if (!symbol->descriptor && starts_with(symbol->name, search->lto_prefix) &&
+		if (!symbol->descriptor && is_clone(search, symbol->name) &&
 		    match_in_file(search, module, symbol))
 			return -ENOMEM;
 	return 0;
@@ -72,7 +90,7 @@ static int search_file(struct symbol_search *search, const struct module *module
 
 	for (; !result && symbol; symbol = symbol->namesake)
 		result = match_in_file(search, module, symbol);
-	return result || !may_be_shortened ? result : search_file_for_lto(search, module);
+	return result || !may_be_shortened ? result : search_file_for_clones(search, module);
 }
 
 static void match_listed(struct symbol_search *search, const struct symbol_list *list,
@@ -91,10 +109,10 @@ static void match_listed(struct symbol_search *search, const struct symbol_list 
 			  !comparable || match.size == size);
 }
 
-static void match_if_lto(struct symbol_search *search, const struct symbol_list *list,
-			 const struct kallsym *listed, const struct module *module)
+static void match_if_clone(struct symbol_search *search, const struct symbol_list *list,
+			   const struct kallsym *listed, const struct module *module)
 {
-	if (starts_with(listed->name, search->lto_prefix))
+	if (is_clone(search, listed->name))
 		match_listed(search, list, listed, module);
 }
 
@@ -104,15 +122,15 @@ static int search_listed(struct symbol_search *search, const struct symbol_list 
 {
 	const struct kallsym *listed;
 	int err = kallsyms_named(list->table, search->query->symbol, &listed);
-	bool tries_lto = !listed && search->tries_listed_lto;
+	bool tries_clones = !listed && search->tries_listed_clones;
 
-	if (tries_lto && module)
+	if (tries_clones && module)
 		array_for_each(line, &kallsyms_of_load(list, module->load)->lines)
-			match_if_lto(search, list, *line, module);
-	if (tries_lto && streq(owner, KERNEL_IMAGE_NAME))
+			match_if_clone(search, list, *line, module);
+	if (tries_clones && streq(owner, KERNEL_IMAGE_NAME))
 		array_for_each(line, &list->table->symbols)
 			if (!line->owner)
-				match_if_lto(search, list, line, NULL);
+				match_if_clone(search, list, line, NULL);
 
 	for (; listed; listed = kallsyms_namesake(list->table, listed))
 		if (streq(listed->owner ?: KERNEL_IMAGE_NAME, owner))
@@ -146,10 +164,35 @@ static int search_image(struct symbol_search *search)
 				  0;
 }
 
+/* A stripped file lacks the static functions, and so has other sizes for the rest. */
+static int search_debug_file(struct symbol_search *search, const struct module *module)
+{
+	struct stored_file *file = module->file->stored;
+	const struct symbol *symbol = NULL;
+	int result = stored_file_read_debug_symbols(file, search->boot->debug_search);
+
+	if (result <= 0)
+		return result;
+	result = symbols_named(&file->debug_symbols, search->query->symbol, &symbol);
+	if (!symbol)
+		array_for_each(other, &file->debug_symbols.symbols)
+			if (is_clone(search, other->name))
+				result = result ?: match_in_file(search, module, other);
+	for (; !result && symbol; symbol = symbol->namesake)
+		result = match_in_file(search, module, symbol);
+	return result;
+}
+
 static int search_module(struct symbol_search *search, const struct module *module)
 {
-	return module_has_layout(module) ? search_file(search, module) :
-					   search_kallsyms(search, module, module->name);
+	size_t found = search->fitting.count;
+
+	if (!module_has_layout(module))
+		return search_kallsyms(search, module, module->name);
+
+	int err = search_file(search, module);
+
+	return err || search->fitting.count > found ? err : search_debug_file(search, module);
 }
 
 /* kallsyms, where there is one, says which modules' files are worth opening. */
@@ -170,6 +213,12 @@ static int list_candidates(struct symbol_search *search, load_list *candidates)
 		if ((listed || !first || !kallsyms_of_load(list, *load)->lines.count) &&
 		    *load == loads_named(loads, (*load)->name, search->at) &&
 		    array_push(candidates, *load))
+			return -ENOMEM;
+	}
+	array_for_each(file, &search->boot->inputs->module_files) {
+		const struct load *load = boot_load_named(search->boot, file->module, search->at);
+
+		if (!load || (!load_is_in_kernel(load) && array_push(candidates, load)))
 			return -ENOMEM;
 	}
 	return 0;
@@ -207,13 +256,13 @@ static int search_without_module(struct symbol_search *search)
 
 int symbol_search_run(struct symbol_search *search, const struct module *named)
 {
-	stpcpy(stpcpy(search->lto_prefix, search->query->symbol), LTO_SUFFIX);
+	stpcpy(stpcpy(search->stem, search->query->symbol), ".");
 
 	int err = named ? search_module(search, named) : search_without_module(search);
 
 	/* An oops agrees with the kallsyms of its kernel, whether that shortens names or not. */
 	if (err || search->fitting.count || search->other.count || search->query->size)
 		return err;
-	search->tries_listed_lto = true;
+	search->tries_listed_clones = true;
 	return named ? search_module(search, named) : search_without_module(search);
 }

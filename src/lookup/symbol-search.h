@@ -4,9 +4,6 @@
 
 #include "lookup/question.h"
 
-/* Clang's LTO renames a static f to "f.llvm.NUMBER". Some kernels print that as f. */
-#define LTO_SUFFIX ".llvm."
-
 /* A symbol of the wanted name, from a file or else from kallsyms. */
 struct symbol_match {
 	const struct module *module;
@@ -26,8 +23,8 @@ struct symbol_search {
 	const struct query *query;
 	uint64_t at;
 	struct error *error;
-	char lto_prefix[SYMBOL_NAME_SIZE + sizeof(LTO_SUFFIX)];
-	bool tries_listed_lto; /* a last resort, as kallsyms has no index for that */
+	char stem[SYMBOL_NAME_SIZE + 1]; /* the name and a dot */
+	bool tries_listed_clones; /* a last resort, as kallsyms has no index for that */
 	struct symbol_matches fitting; /* those that agree with the query's /SIZE */
 	struct symbol_matches data; /* variables, whose size is not held against it */
 	struct symbol_matches other;

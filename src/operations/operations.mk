@@ -1,19 +1,26 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 libinternal_la_SOURCES += \
+	src/operations/annotate/boots/linked-in.c \
+	src/operations/annotate/boots/linked-in.h \
+	src/operations/annotate/boots/look-ahead.c \
+	src/operations/annotate/boots/look-ahead.h \
+	src/operations/annotate/boots/other-builds.c \
+	src/operations/annotate/boots/other-builds.h \
+	src/operations/annotate/boots/prescan.c \
+	src/operations/annotate/boots/prescan.h \
+	src/operations/annotate/boots/text-boot.c \
+	src/operations/annotate/boots/text-boot.h \
+	src/operations/annotate/boots/text-compare.c \
+	src/operations/annotate/boots/text-compare.h \
+	src/operations/annotate/boots/text-learn.c \
 	src/operations/annotate/line-query.c \
 	src/operations/annotate/line-query.h \
-	src/operations/annotate/linked-in.c \
-	src/operations/annotate/linked-in.h \
-	src/operations/annotate/look-ahead.c \
-	src/operations/annotate/look-ahead.h \
-	src/operations/annotate/other-builds.c \
-	src/operations/annotate/other-builds.h \
-	src/operations/annotate/prescan.c \
-	src/operations/annotate/prescan.h \
 	src/operations/annotate/rewrite/annotator.c \
 	src/operations/annotate/rewrite/annotator.h \
 	src/operations/annotate/rewrite/formatter.c \
 	src/operations/annotate/rewrite/formatter.h \
+	src/operations/annotate/rewrite/left-alone.c \
+	src/operations/annotate/rewrite/left-alone.h \
 	src/operations/annotate/rewrite/perf-names.c \
 	src/operations/annotate/rewrite/perf-names.h \
 	src/operations/annotate/rewrite/rewriter.c \
@@ -38,11 +45,6 @@ libinternal_la_SOURCES += \
 	src/operations/annotate/scan/token.h \
 	src/operations/annotate/scan/words.c \
 	src/operations/annotate/scan/words.h \
-	src/operations/annotate/text-boot-learn.c \
-	src/operations/annotate/text-boot.c \
-	src/operations/annotate/text-boot.h \
-	src/operations/annotate/text-compare.c \
-	src/operations/annotate/text-compare.h \
 	src/operations/diagnose/caveats.c \
 	src/operations/diagnose/caveats.h \
 	src/operations/diagnose/code-maps.c \

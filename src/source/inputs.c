@@ -3,6 +3,7 @@
 
 #include <sys/stat.h>
 
+#include "files/named-file.h"
 #include "source/source-memory.h"
 
 /* The most trusted first. Each is used only if it agrees with those before it. */
@@ -67,6 +68,16 @@ static int add_source(struct inputs *inputs, const struct source_ops *ops)
 	return array_push(&inputs->sources, source);
 }
 
+static int add_module_file(struct inputs *inputs, const char *path, struct error *error)
+{
+	struct named_path named = { .path = path };
+	struct stored_file *file;
+	int err = named_file_open(inputs->store, path, &file, error);
+
+	err = err ?: named_file_module(inputs->store, path, &inputs->names.arena, &named.module);
+	return err ?: array_push(&inputs->module_files, named);
+}
+
 int inputs_new(const struct settings *settings, struct inputs **ret, struct error *error)
 {
 	AUTO(inputs_free) struct inputs *inputs = calloc(1, sizeof(*inputs));
@@ -74,10 +85,12 @@ int inputs_new(const struct settings *settings, struct inputs **ret, struct erro
 	if (!inputs)
 		return -ENOMEM;
 	inputs->settings = settings;
-	inputs->log = (struct log){ warn_once, inputs };
+	inputs->log = (struct log){ warn_once, inputs, &inputs->causes };
 
 	int err = check_directories(settings, error) ?: file_store_new(&inputs->store);
 
+	array_for_each(path, &settings->module_files)
+		err = err ?: add_module_file(inputs, *path, error);
 	for (size_t i = 0; !err && i < ARRAY_SIZE(kinds); i++)
 		err = add_source(inputs, kinds[i]);
 	if (!err)
@@ -98,6 +111,8 @@ void inputs_free(struct inputs *inputs)
 		free(source->watched.items);
 	}
 	free(inputs->sources.items);
+	free(inputs->module_files.items);
+	causes_release(&inputs->causes);
 	file_store_free(inputs->store);
 	pool_release(&inputs->names);
 	pool_release(&inputs->warnings);

@@ -2,27 +2,35 @@
 /* All that a context reads from, and that its boots share. */
 #pragma once
 
-#include "base/string-pool.h"
-#include "files/store.h"
+#include "base/causes.h"
+#include "files/finder.h"
 #include "source/source.h"
 
 struct inputs {
 	const struct settings *settings;
 	struct log log; /* passes each warning on once */
 	struct pool warnings;
+	struct causes causes;
 	uint32_t traits_warned_of;
 	bool debuginfod_failed;
 	struct pool names; /* for what is handed out, and must last as long as the context */
 	struct file_store *store;
+	named_path_array module_files;
 	ARRAY(struct source *) sources; /* the most trusted first */
 	struct recording *recording; /* or NULL */
 	uint64_t generation; /* changes when a source does */
 };
 
-/* Reads nothing yet. @settings must outlive the inputs. */
+/* Reads only the --module-files. @settings must outlive the inputs. */
 int inputs_new(const struct settings *settings, struct inputs **ret, struct error *error);
 void inputs_free(struct inputs *inputs);
 DEFINE_AUTO(struct inputs *, inputs_free)
+
+/* Whether the user has named none, so that they are the running system. */
+static inline bool inputs_are_default(const struct inputs *inputs)
+{
+	return inputs->sources.count == 1 && inputs->sources.items[0]->is_host;
+}
 
 /*
  * Makes the sources whose inputs have changed forget what they read, and returns whether there

@@ -74,7 +74,6 @@ struct load {
 	struct span proven; /* if @why_unproven is set, only this time is free of that doubt */
 	const char *why_unproven;
 	const char *why_doubted; /* at any time */
-	const char *why_refuted; /* a text shows that its file is another build */
 
 	/* Each of these may be NULL. */
 	const char *file; /* from the user, or from --infer */

@@ -22,6 +22,7 @@ struct settings {
 	const char *qemu;
 	struct perf_source perf; /* no path: no recording */
 	ARRAY(struct given_load) loads;
+	string_array module_files;
 	string_array module_dirs;
 	string_array debug_dirs;
 	string_array traits;

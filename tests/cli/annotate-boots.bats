@@ -16,10 +16,10 @@ BASES=(
 	'PERF_RECORD_MMAP2 -1/0: [0xffffffffc0a12000(0x5000) @ 0 <0123abcd>]: r-xp /lib/demo.ko'
 )
 
-@test "a base that differs ends the use of the root's addresses" {
+@test "a base that differs rules out the root's addresses, for the earlier lines too" {
 	for base in "${BASES[@]}"; do
 		rewrites <<END
-pc : 0xffffffffc04600e4$BURN
+pc : 0xffffffffc04600e4
 $base
 pc : 0xffffffffc0a120e4$BURN
 pc : 0xffffffffc04600e4
@@ -44,10 +44,15 @@ END
 }
 
 @test "bases that agree change nothing, and outlive one that does not" {
-	rewrites <<END
+	quietly_rewrites <<END
 demo 20480 0 - Live 0xffffffffc0460000 (OE)
  [<ffffffffc0459044>] demo_lib_work+0x4/0x20 [demo_lib]
 pc : 0xffffffff81963f14{{ vfs_write+0x4/0x3f0}}
+END
+	rewrites <<END
+pc : 0xffffffffc0a02044{{ demo_lib_work+0x4/0x20 [demo_lib]}}
+demo 20480 0 - Live 0xffffffffc0460000 (OE)
+pc : 0xffffffff81963f14
 demo_lib 16384 1 demo, Live 0xffffffffc0a02000 (OE)
 pc : 0xffffffffc04600e4$BURN
 END
@@ -98,7 +103,7 @@ END
 
 @test "an over-long map may put its module's name on another's code" {
 	# demo_late's size counts its data too, and so reaches past demo's base. Then comes data.
-	ROOT=$ROOTS/x86_64-6.12 quietly_rewrites <<'END'
+	ROOT=$ROOTS/x86_64-6.12 LEFT=1 quietly_rewrites <<'END'
 	ffffffffc027b3f4 {-[unknown]-}{{demo_spin+0x4}} ([demo_late])
 	ffffffffc027f122 [unknown] ([demo])
 	ffffffffc027b3f4 {-[unknown]-}{{demo_spin+0x4}} ([demo])
@@ -132,12 +137,11 @@ END
 		warned_once 'given:1: .*--perf.*--proc-modules'
 		same "$(wc -l <messages)" 1
 	done
-	ROOT=files quietly_rewrites <<<' demo_spin+0x4/0xd30 [demo]'
 }
 
 @test "user space, and the tag that bcc gives the kernel, draw no hint" {
 	copy_root x86_64-6.1 files lib/modules
-	ROOT=files quietly_rewrites --lines <<'END'
+	ROOT=files LEFT=1 quietly_rewrites --lines <<'END'
 RIP: 0033:0x7f31c0a4e829
 EIP: 0xb7f3a549
 pc : 0000ffff8a2c41f0
@@ -204,7 +208,7 @@ END
 	quietly_rewrites < <(printf '%s\n' "pc : 0xffffffffc04600e4$BURN" \
 		"Kernel Offset: $offset from 0xffffffff81000000")
 	rewrites < <(printf '%s\n' 'pc : 0xffffffffc04600e4' 'Kernel Offset: 0x2a000000 from 0xffffffff81000000')
-	warned_once 'given:1: .*another boot'
+	warned_once 'given:2: .*another boot'
 }
 
 CPU_LINE='CPU: 1 PID: 308 Comm: sh Not tainted 6.1.0-50-amd64 #1'
@@ -275,25 +279,49 @@ RAX: ffffffffc04600e4 RBX: ffffffffc0459044{{ demo_lib_work+0x4/0x20 [demo_lib]}
 END
 }
 
-@test "once a frame has shown another build, its file names no address" {
-	for tail in '0x90 [demo]' '0x80 [demo 0123456789abcdef0123456789abcdef01234567]'; do
-		rewrites <<END
- demo_set_action+0x6c/$tail
- demo_burn+0x4/0xa0 [demo]
-pc : 0xffffffffc04600e4
-pc : 0xffffffffc0459044{{ demo_lib_work+0x4/0x20 [demo_lib]}}
-Linux version 6.1.0-50-amd64 (me@host) #1
-pc : 0xffffffffc04600e4$BURN
+BANNER='Linux version 6.1.0-50-amd64 (me@host) #1'
+
+@test "a base holds for its own boot alone" {
+	copy_root x86_64-6.1 files lib/modules proc/sys
+	for end in "$BANNER" '-- Reboot --' '-- Boot 5f0c2a7d9b3e4c18a6d1e0f2b4c69788 --' '[ 2.0] up'; do
+		ROOT=files rewrites <<END
+[ 90.0] pc : 0xffffffffc0a120e4$BURN
+[ 90.0] ${BASES[1]}
+$end
+pc : 0xffffffffc0a120e4
 END
-		warned_once 'given:1: .*another build of demo'
+		warned_once '1 frame is left.* given:4: nothing says where'
 	done
 }
 
-@test "a later frame that fits does not bring a refuted file back" {
-	rewrites <<END
- demo_set_action+0x6c/0x90 [demo]
+@test "the inputs describe the last boot of a log, unless an earlier one agrees with them" {
+	LEFT=1 quietly_rewrites <<END
 pc : 0xffffffffc04600e4
- demo_set_action+0x6c/0x80 [demo]
+$BANNER
+pc : 0xffffffffc04600e4$BURN
+END
+	warned_once 'several boots.* line 2;'
+	for sign in ' [<ffffffffc0459044>] demo_lib_work+0x4/0x20 [demo_lib]' \
+		'Kernel Offset: 0x600000 from 0xffffffff81000000'; do
+		LEFT=1 quietly_rewrites <<END
+pc : 0xffffffffc04600e4$BURN
+$sign
+$BANNER
 pc : 0xffffffffc04600e4
 END
+		warned_once 'several boots.* line 1;'
+	done
+}
+
+@test "in a pipe the inputs serve no boot after the one that they have named" {
+	coproc FILTER { "$KMODMAP" annotate --root "$ROOT" 2>messages 3>&-; }
+	pid=$FILTER_PID input=${FILTER[1]}
+	for expected in 'pc : 0xffffffffc04600e4 demo_burn+0x4/0xa0 [demo]' "$BANNER" 'pc : 0xffffffffc04600e4'; do
+		echo "${expected% demo_burn*}" >&"$input"
+		read -r -t 60 line <&"${FILTER[0]}"
+		same "$line" "$expected"
+	done
+	exec {input}>&-
+	wait "$pid"
+	warned_once 'several boots'
 }

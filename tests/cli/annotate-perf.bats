@@ -39,7 +39,7 @@ load annotate
 }
 
 @test "each form of perf script and bcc" {
-	quietly_rewrites <<'END'
+	LEFT=1 quietly_rewrites <<'END'
 my comm  77 [001] 812.345678: 250000 cycles:  ffffffffc04600e4 {-[unknown]-}{{demo_burn+0x4}} ([demo])
 demod  77 [001] 812.345678: 250000 cycles:  ffffffffc04600e4 {-[unknown]-}{{demo_burn+0x4}}
 demod  77 [001] 812.345678: 250000 cycles:
@@ -129,7 +129,7 @@ END
 
 @test "perf report: a relative value is named if only one reading of it is code" {
 	# .text is at 0xa0 in the file, and the code ends at 0x2fc in memory.
-	quietly_rewrites <<'END'
+	LEFT=1 quietly_rewrites <<'END'
      3.10%  demod  [unknown]  [k] 0xffffffffc04602d4{{ demo_spin+0x4/0xd30 [demo]}}
     12.50%  demod  [demo]     [k] 0x0000000000000034{{ demo_oops+0x4/0x10 [demo]}}
     12.50%  demod  [demo]     [k] 0x0000000000000374{{ demo_spin+0x4/0xd30 [demo]}}

@@ -1,12 +1,13 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: LGPL-2.1-or-later
-# The reports in label-table.c, written after the formats in the kernel's source and the tools'.
+# The reports in scan/labels.c, written after the formats in the kernel's source and the tools'.
 # shellcheck disable=SC2153 # the loaded files set ROOT and ROOTS
 load common
 load annotate
 load inputs
 
-# In these texts CALL is a return address and EXACT is an address to be taken as it is.
+# In these texts CALL is a return address and EXACT is an address to be taken as it is. Nothing is
+# loaded at the last frame of the eight headlines.
 reports() {
 	cat <<'END'
 BUG: KASAN: slab-out-of-bounds in CALL
@@ -129,11 +130,11 @@ bare_reports() {
 }
 
 @test "a bare address in a report gets the name and line of its call" {
-	quietly_rewrites --lines < <(bare_reports)
+	LEFT=8 quietly_rewrites --lines < <(bare_reports)
 }
 
 @test "a named one gets the line of its call" {
-	quietly_rewrites --lines < <(reports | sed "s|CALL|$FRAME$CALL_LINE|g; s|EXACT|$FRAME$NEXT_LINE|g")
+	LEFT=8 quietly_rewrites --lines < <(reports | sed "s|CALL|$FRAME$CALL_LINE|g; s|EXACT|$FRAME$NEXT_LINE|g")
 }
 
 @test "reports after the prefixes of dmesg and logcat" {
@@ -141,7 +142,7 @@ bare_reports() {
 		'2025-12-25 10:11:12.345     0     0 I kernel  : ' 'E/        (    0): ' \
 		'12-25 10:11:12.345 W/kernel  (  412): ' 'Mar  3 10:15:02 host1 kernel: #011' \
 		'kern: warning: [2025-03-03T10:15:02.123456789Z]: '; do
-		quietly_rewrites --lines < <(bare_reports | sed "s|^|$prefix|")
+		LEFT=8 quietly_rewrites --lines < <(bare_reports | sed "s|^|$prefix|")
 	done
 }
 
@@ -153,7 +154,7 @@ END
 }
 
 @test "reports in colour" {
-	quietly_rewrites --lines < <(bare_reports | sed -E 's/^([^:{]*)(: .*)/\x1b[33m\1\x1b[0m\2/
+	LEFT=8 quietly_rewrites --lines < <(bare_reports | sed -E 's/^([^:{]*)(: .*)/\x1b[33m\1\x1b[0m\2/
 		s/.*/\x1b[32m[  812.345678] \x1b[0m\x1b[1m&\x1b[0m/')
 }
 
@@ -169,7 +170,7 @@ END
 }
 
 @test "the frame below an interrupt's entry is where the CPU was" {
-	quietly_rewrites --lines <<END
+	LEFT=2 quietly_rewrites --lines <<END
 Allocated by task 88:
  asm_sysvec_apic_timer_interrupt+0x16/0x20
  $FRAME$NEXT_LINE
@@ -221,7 +222,7 @@ END
 }
 
 @test "a name that a debugger or dropwatch gave gets its line, if it is the right one" {
-	quietly_rewrites --lines <<END
+	LEFT=2 quietly_rewrites --lines <<END
  #6 [ffffb00c4013bd10] demo_set_action at ffffffffc046024c [demo]$CALL_LINE
  #6 [ffffb00c4013bd10] demo_set_action+108 at ffffffffc046024c [demo]$CALL_LINE
  #7 [ffffb00c4013bd10] demo_burn at ffffffffc046024c [demo]

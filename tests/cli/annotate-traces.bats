@@ -83,7 +83,6 @@ demo 20480 0 - Live 0xffffffffc0460000 (OE)
 demo 20480 0 - Live 0x0000000000000000
 demo_lib               16384  2 demo,demo_old
 ffffffffc04600e0 t demo_burn	[demo]
-/sys/module/demo/sections/.text:0xffffffffc0460000
 0xffffffffc0460000-0xffffffffc0466000   24576 pages=5 vmalloc N0=5
 demod-77  [001] ....  812.345678: demo_burn <-demo_set_spin
 END
@@ -120,8 +119,55 @@ END
 
 @test "a frame that was cut or wrapped gets no line" {
 	for end in '0x6>' '0x6c/0x8>' '0x6c/0x80 [de' $'0x6\nc/0x80 [demo]' '0x6...'; do
-		rewrites --lines <<<"[  1.0]  demo_set_action+$end"
+		LEFT=1 quietly_rewrites --lines <<<"[  1.0]  demo_set_action+$end"
+		warned_once 'cut or wrapped'
 	done
+}
+
+@test "code in a line of no known shape draws a hint, and data does not" {
+	LEFT=2 quietly_rewrites <<'END'
+the handler was 0xffffffffc04600e4, I think
+handler ffffffffc04600e4 is stuck
+its buffer is 0xffffffffc0463011
+END
+	warned_once 'given:1: 0xffffffffc04600e4 .*--all'
+}
+
+@test "the kernel's frames name the debug package that their lines need" {
+	mkdir empty
+	for pair in 6.1.0-50-amd64:linux-image-6.1.0-50-amd64-dbg 6.8.0-9-generic:generic-dbgsym \
+		5.14.0-70.el9.x86_64:kernel-debuginfo-5.14.0-70.el9.x86_64 '7.0.0:debug package of 7.0.0'; do
+		ROOT=empty LEFT=2 quietly_rewrites --lines <<END
+CPU: 1 PID: 308 Comm: sh Not tainted ${pair%:*} #1
+ vfs_write+0x4/0x3f0
+ ksys_write+0x4/0xf0
+END
+		warned_once "${pair#*:}, or"
+	done
+}
+
+@test "one cause gives one line, however many modules it touches" {
+	bare_root x86_64-6.1 root
+	frames=$' demo_burn+0x4/0xa0 [demo]\n demo_lib_work+0x4/0x20 [demo_lib]\n demo_warn+0xf/0x16 [demo]'
+	ROOT=root LEFT=3 quietly_rewrites --lines <<<"$frames"
+	warned_once 'demo: no debug data.*(likewise for demo_lib)$'
+	rm -r root/lib
+	ROOT=root LEFT=3 quietly_rewrites --lines <<<"$frames"
+	warned_once 'no file for demo.*--module-file.*(likewise for demo_lib)$'
+	"$KMODMAP" map --root root 2>messages || :
+	warned_once 'no file for'
+	warned_once 'likewise for [a-z_]*, '
+}
+
+@test "a live filter says why frames stay bare before its input ends" {
+	coproc FILTER { "$KMODMAP" annotate --root "$ROOT" 2>&1 >/dev/null 3>&-; }
+	pid=$FILTER_PID input=${FILTER[1]}
+	echo 'pc : 0xffffffffdead0000' >&"$input"
+	until [[ ${line-} == *'1 frame is left'* ]]; do
+		read -r -t 60 line <&"${FILTER[0]}"
+	done
+	exec {input}>&-
+	wait "$pid"
 }
 
 @test "dropwatch's address is named where its own name is far off" {
@@ -147,7 +193,7 @@ END
 }
 
 @test "an address that has its name, or has none, is left alone" {
-	quietly_rewrites <<END
+	LEFT=2 quietly_rewrites <<END
  [<ffffffffc04600e4>] demo_burn+0x4/0xa0 [demo]
  [<ffffffffc04600e4>] ? :demo:demo_burn+0x4/0xa0
 [<ffffffffc04600e4>] (demo_burn [demo]) from [<ffffffffc0460184>] (demo_set_spin+0x4/0x60 [demo])
@@ -177,7 +223,8 @@ END
 @test "a real log stays as it is, and --lines agrees with its own headline" {
 	for name in "${ALL_ROOTS[@]}"; do
 		root=$ROOTS/$name
-		"$KMODMAP" annotate --root "$root" "$root/dmesg.txt" 2>&1 | cmp - "$root/dmesg.txt"
+		"$KMODMAP" annotate --root "$root" "$root/dmesg.txt" 2>messages | cmp - "$root/dmesg.txt"
+		same "$(grep -c . messages) $(grep -c -- --lines messages)" "1 1"
 		"$KMODMAP" annotate --lines --root "$root" "$root/dmesg.txt" >once
 		grep -q 'WARNING: .* at \([^ ]*\) demo_warn[^ ]* \[demo\] at \1$' once
 		"$KMODMAP" annotate --lines --root "$root" once | cmp - once
@@ -187,7 +234,7 @@ END
 @test "--lines gives a caller the line of its call" {
 	call='{{ at /usr/src/demo/demo-main.c:106}}'
 	warn='{{ at /usr/src/demo/demo-main.c:82}}'
-	quietly_rewrites --lines <<END
+	LEFT=2 quietly_rewrites --lines <<END
 RIP: 0010:demo_warn+0xf/0x16 [demo]$warn
  ? demo_set_action+0x6c/0x80 [demo]$call
  demo_set_action+0x6c/0x80 [demo 389e4eb3cc69a4dd4e7c5992d9bbf1125b5c149c]$call
@@ -306,7 +353,7 @@ END
 }
 
 @test "only a faulting address is named as a module's data" {
-	quietly_rewrites <<'END'
+	LEFT=4 quietly_rewrites <<'END'
 BUG: unable to handle page fault for address: ffffffffc0463011{{ demo_seed+0x1/0x8 [demo]}}
  ? 0xffffffffc0463011
 modprobe-90  [000] ....  812.345678: 0xffffffffc0463011 <-do_one_initcall

@@ -17,10 +17,13 @@ rewrites() {
 	"$KMODMAP" annotate --root "$ROOT" "$@" actual 2>/dev/null | diff -a expected -
 }
 
-# quietly_rewrites [OPTION]... <TEXT: the same, with no message.
+# quietly_rewrites [OPTION]... <TEXT: the same, with no message. With $LEFT set, the only messages
+# are about frames that were left as they were, and there are so many of those.
 quietly_rewrites() {
 	rewrites "$@"
-	same "$(without_trim_warning <messages)" ""
+	cat messages
+	same "$(without_trim_warning <messages | grep -Ev '^kmodmap: [0-9]+ frames? (is|are) left')" ""
+	same "$(awk '/ left as / { sum += $2 } END { print sum + 0 }' messages) left" "${LEFT:-0} left"
 }
 
 # warned_once PATTERN

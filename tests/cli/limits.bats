@@ -50,8 +50,8 @@ bomb() {
 	ulimit -v $((512 << 10))
 	run -0 --separate-stderr kmodmap map --root root --format tsv -o module,section
 	[[ $output == *"$(row demo .noinstr.text)"* && $output == *"$(row demo_lib .text)"* ]]
-	[[ $stderr == *"demo_late.ko: unpacks to more than the limit of 256 times its size"* ]]
-	[[ $stderr == *"demo_init.ko: unpacks to more than the limit of 256 times its size"* ]]
+	[[ $stderr == *".ko: unpacks to more than the limit of 256 times its size"*"(likewise for "* ]]
+	[[ $stderr == *demo_late* && $stderr == *demo_init* ]]
 }
 
 @test "an endless line is refused in every list" {

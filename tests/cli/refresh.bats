@@ -50,7 +50,7 @@ teardown() {
 	answers ' [<ffffffffc0a002d4>] demo_spin+0x4/0xd30 [demo]' \
 		' [<ffffffffc0a002d4>] demo_spin+0x4/0xd30 [demo]'
 	answers 'pc : 0xffffffffc0a000e4' 'pc : 0xffffffffc0a000e4 demo_burn+0x4/0xa0 [demo]'
-	same "$(<messages)" ""
+	run ! grep -v '1 frame is left as it was: standard input:2: ' messages
 }
 
 @test "a module that is rebuilt and loaded at its old base shows in its build ID" {

@@ -86,6 +86,19 @@ new_kernel() {
 	rows "g 0x10"
 }
 
+@test "a name as the source has it finds the function that the compiler renamed" {
+	new_module m.ko 'section .text code 60' 'function hot.constprop.0.isra.0 0 10' \
+		'function hot.constprop.0.isra.0.cold 10 10' 'function two.isra.0 20 10' \
+		'function two.isra.1 30 10' 'function piece.part.0 40 10'
+	ask 1 resolve status,symbol --module-file m.ko 'hot [m]' 'two [m]' 'piece [m]' 'hot+0x4/0x10 [m]'
+	rows 'ok hot.constprop.0.isra.0' 'ambiguous -' 'no-symbol -' 'no-symbol -'
+}
+
+@test "a mistyped module is said not to be loaded" {
+	ask 1 resolve reason --root "$OLD" 'demo_spin [dmeo]'
+	has "$output" 'no module of that name is loaded; check the spelling'
+}
+
 @test "a name finds the function that LTO renamed, unless another has that very name" {
 	new_module m.ko 'section .text code 60' 'function run.llvm.8412007631 0 10' \
 		'function g 10 10' 'function g.llvm.1 20 20' 'function h.llvm.1 40 10' 'function h.llvm.2 50 10'
@@ -125,7 +138,7 @@ new_kernel() {
 		ffffffffc04602ce|no-symbol demo -|look at the calling frame
 		absent+0x0 [demo]|no-symbol demo -|check the spelling
 		ffffffffc046e004|no-file demo_late -|--module-dir
-		demo_warn+0xf/0x26 [demo]|wrong-file demo -|--module-dir
+		demo_warn+0xf/0x26 [demo]|wrong-file demo -|--module-file
 		demo_step+0x4|ambiguous - -|[MODULE]
 		ffffffff81000000|unmapped - -|--kallsyms
 		[demo]+0x100000|unmapped demo -|kmodmap map demo

@@ -4,7 +4,7 @@
 #include "formats/text/module-list.h"
 #include "formats/text/query.h"
 #include "harness.h"
-#include "operations/annotate/prescan.h"
+#include "operations/annotate/boots/prescan.h"
 #include "operations/annotate/scan/json-pieces.h"
 
 static void read_as_kallsyms(struct fuzz_file file)

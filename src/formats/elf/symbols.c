@@ -193,12 +193,8 @@ static void measure(struct symbol *first, const struct symbol *stop, uint64_t se
 	}
 }
 
-int symbols_read(const struct object *object, struct symbol_table *table, struct error *error)
+static int arrange(const struct object *object, struct symbol_table *table)
 {
-	int err = collect(object, table) ?: follow_descriptors(object, table, error);
-
-	if (err)
-		return err;
 	table->section_starts = calloc((size_t)object->section_count + 1, sizeof(uint32_t));
 	if (!table->section_starts || sort_symbols(table))
 		return -ENOMEM;
@@ -215,6 +211,42 @@ int symbols_read(const struct object *object, struct symbol_table *table, struct
 			measure(&symbols[first], &symbols[at], object->sections[section].size);
 	}
 	return 0;
+}
+
+int symbols_read(const struct object *object, struct symbol_table *table, struct error *error)
+{
+	return collect(object, table)				?:
+		       follow_descriptors(object, table, error) ?:
+								  arrange(object, table);
+}
+
+int symbols_read_from_debug(const struct object *object, const struct object *debug,
+			    const uint32_t *sections, struct symbol_table *table)
+{
+	size_t kept = 0;
+
+	if (collect(debug, table))
+		return -ENOMEM;
+	array_for_each(symbol, &table->symbols) {
+		symbol->section = sections[symbol->section];
+		symbol->from_debug = true;
+		if (symbol->section)
+			table->symbols.items[kept++] = *symbol;
+	}
+	table->symbols.count = kept;
+	return arrange(object, table);
+}
+
+const char *clone_suffix(const char *name)
+{
+	static const char *const suffixes[] = { ".constprop.", ".isra.", ".llvm.", ".lto_priv." };
+	const char *end = name + strnlen(name, SYMBOL_NAME_SIZE);
+
+	for (; (name = memchr(name, '.', (size_t)(end - name))); name++)
+		for (size_t i = 0; i < ARRAY_SIZE(suffixes); i++)
+			if (starts_with(name, suffixes[i]))
+				return name;
+	return NULL;
 }
 
 void symbols_release(struct symbol_table *table)

@@ -14,6 +14,7 @@ struct symbol {
 	const struct symbol *namesake; /* see symbols_named() */
 	uint32_t section;
 	uint32_t index; /* in the file's symbol table */
+	bool from_debug; /* see symbols_read_from_debug() */
 	bool descriptor; /* ppc64 ELFv1: the entry in .opd, and not the code */
 	bool from_descriptor; /* the code that such an entry points at, under the entry's name */
 };
@@ -28,6 +29,14 @@ struct symbol_table {
 
 /* Fills a zeroed table, which borrows from @object. */
 int symbols_read(const struct object *object, struct symbol_table *table, struct error *error);
+
+/*
+ * The same with the symbols of a stripped @object's debug file, from which the table borrows.
+ * @sections has the header index in @object for each section of @debug, or 0 to leave it out.
+ */
+int symbols_read_from_debug(const struct object *object, const struct object *debug,
+			    const uint32_t *sections, struct symbol_table *table);
+
 void symbols_release(struct symbol_table *table);
 
 /* The symbol that names a byte, or NULL for padding and other nameless bytes. */
@@ -45,3 +54,6 @@ uint64_t symbol_offset(const struct object *object, const struct object_symbol *
 
 /* module_init() and module_exit() give every module these two aliases. */
 bool is_entry_alias(const char *name);
+
+/* Where the suffix begins by which a compiler renamed a function, as in "f.isra.0". Or NULL. */
+const char *clone_suffix(const char *name);

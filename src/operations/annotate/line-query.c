@@ -4,7 +4,7 @@
 #include "formats/text/pasted.h"
 #include "operations/annotate/scan/scanner.h"
 
-static bool token_to_query(const struct token *token, bool is_debuggers, struct query *query)
+static bool token_to_query(const struct token *token, struct query *query)
 {
 	if (token->kind == TOKEN_SYMBOL && token->query.symbol[0]) {
 		*query = token->query;
@@ -13,7 +13,7 @@ static bool token_to_query(const struct token *token, bool is_debuggers, struct 
 	*query = (struct query){ .kind = QUERY_ADDRESS, .value = token->address };
 
 	/* The kernel and a debugger know an address's module. perf may be wrong about it. */
-	if (is_debuggers || token->kind == TOKEN_ADDRESS || token->kind == TOKEN_SYMBOL)
+	if (token->is_debuggers || token->kind == TOKEN_ADDRESS || token->kind == TOKEN_SYMBOL)
 		query->module = token->query.module;
 	return token->address;
 }
@@ -50,7 +50,7 @@ static bool find_only_frame(const char *text, struct query *query, unsigned int 
 		count++;
 		/* What begins like a query and goes on otherwise was mistyped. */
 		usable = token.name != skip_blanks(text) && !token.is_cut &&
-			 token_to_query(&token, scanner.line.is_debuggers, query);
+			 token_to_query(&token, query);
 		returning = is_return_address(&token);
 	}
 	if (!usable || count != 1)

@@ -19,7 +19,7 @@ TEST(searches_places_in_order)
 		unlink(paths[i]);
 	}
 	assert_contains(find("demo"),
-			"no-file: no file for demo in " TREE " or in --module-dir; give");
+			"no-file: no file for demo in " TREE " or in --module-dir; name");
 }
 
 TEST(dash_matches_underscore)
@@ -36,7 +36,7 @@ TEST(build_id_picks_among_builds)
 	assert_string_equal(find("demo"), TREE "/updates/demo.ko");
 	assert_contains(find("demo", ID(3)),
 			"wrong-file: " TREE
-			"/updates/demo.ko: has build ID 02, but the loaded module has 03; give");
+			"/updates/demo.ko: has build ID 02, but the loaded module has 03; name");
 
 	put_module("first/backup", NULL, .id = 3);
 	assert_string_equal(find("demo", ID(3)), "first/backup");
@@ -103,7 +103,8 @@ TEST(only_module_with_code_will_do)
 TEST(bad_file_is_named_and_passed_over)
 {
 	put_text("first/demo.ko", "text");
-	assert_contains(find("demo"), "no-file: first/demo.ko: not an ELF file; give --module-dir");
+	assert_contains(find("demo"),
+			"no-file: first/demo.ko: not an ELF file; name the module's file");
 	put_module("first/demo.ko", "demo");
 	assert_int_equal(truncate("first/demo.ko", 100), 0);
 	assert_contains(find("demo"), "no-file: first/demo.ko: truncated");

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "operations/annotate/prescan.h"
+#include "operations/annotate/boots/prescan.h"
 
 #include <inttypes.h>
 #include <unistd.h>

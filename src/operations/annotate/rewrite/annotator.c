@@ -2,6 +2,7 @@
 /* Cuts a line into the messages that the scanner reads. */
 #include "operations/annotate/rewrite/annotator.h"
 
+#include "operations/annotate/rewrite/left-alone.h"
 #include "operations/annotate/rewrite/rewriter.h"
 #include "operations/annotate/scan/json-pieces.h"
 
@@ -9,6 +10,7 @@ struct annotator {
 	struct scanner scanner;
 	struct json_state json;
 	struct rewriter rewriter;
+	bool has_changed; /* some line */
 };
 
 int annotator_new(const struct session *session, const struct text_input *input,
@@ -18,15 +20,11 @@ int annotator_new(const struct session *session, const struct text_input *input,
 	if (!*ret)
 		return -ENOMEM;
 
-	struct rewriter *rewriter = &(*ret)->rewriter;
+	struct look_ahead *ahead = &(*ret)->rewriter.ahead;
 
-	rewriter->text = (struct text_boot){
-		.parent = session,
-		.text_name = input->name,
-		.given = session->inputs->settings,
-	};
-	rewriter->ahead.input = *input;
-	rewriter->ahead.prescan.takes_frames = session->inputs->settings->infer;
+	ahead->input = *input;
+	ahead->now.text.parent = session;
+	ahead->prescan.takes_frames = session->inputs->settings->infer;
 	return 0;
 }
 
@@ -52,7 +50,10 @@ static int annotate_message(struct annotator *annotator, char *start, char *end,
 	while (!err && scanner_next(scanner, &token))
 		err = rewrite_token(&annotator->rewriter, &token);
 	*end = covered;
-	return err;
+	if (err || scanner->finds_numbers || scanner->line.has_token ||
+	    !may_be_kernels(scanner->line.unexplained, false))
+		return err;
+	return tell_of_unknown_shape(&annotator->rewriter.ahead, scanner->line.unexplained);
 }
 
 /* Serial consoles leave NULs and lone carriage returns between messages. */
@@ -134,21 +135,28 @@ int annotate_line(struct annotator *annotator, const struct line *line, unsigned
 	rewriter->flags = flags;
 	rewriter->copied = line->text;
 	rewriter->formatter.demangles = flags & KMODMAP_DEMANGLE;
-	rewriter->text.line_number = line->number;
-	rewriter->text.error = error;
-	rewriter->ahead.line = line;
 
-	int err = text_boot_update(&rewriter->text);
+	int err = look_ahead_start_line(&rewriter->ahead, line, error);
 
 	/* A piece of an over-long line may begin or end inside a token. */
-	if (!err && !line->continued && !line->continues) {
-		/* "Modules linked in" is no token, and must not go by unseen. */
-		if (rewriter->ahead.prescan.takes_frames)
-			err = look_ahead_update(&rewriter->ahead, &rewriter->text);
-		err = err ?: annotate_whole_line(annotator, line);
-	}
+	if (!err && !line->continued && !line->continues)
+		err = annotate_whole_line(annotator, line);
+	annotator->has_changed |= rewriter->copied != line->text;
 	rewriter_copy_up_to(rewriter, line->text + line->length);
 	buffer_add_string(out, line->ending);
 	*ret = out;
 	return out->failed ? -ENOMEM : err;
+}
+
+void annotator_finish(const struct annotator *annotator)
+{
+	const struct rewriter *rewriter = &annotator->rewriter;
+	const struct inputs *inputs = rewriter->ahead.now.text.parent->inputs;
+
+	if (!annotator->has_changed && !rewriter->flags && rewriter->frames_without_lines &&
+	    !inputs->causes.has_news)
+		log_warning(&inputs->log,
+			    "%s: nothing was added, as the kernel has named these frames itself; "
+			    "--lines adds their source lines",
+			    rewriter->ahead.input.name);
 }

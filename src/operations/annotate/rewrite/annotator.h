@@ -2,7 +2,7 @@
 /* Rewrites one text, a line at a time. doc/annotate.md says what is done to which line. */
 #pragma once
 
-#include "operations/annotate/look-ahead.h"
+#include "operations/annotate/boots/look-ahead.h"
 
 struct annotator;
 
@@ -14,3 +14,6 @@ void annotator_free(struct annotator *annotator);
 /* @flags are those of kmodmap.h. The result has the line's ending, and lasts until the next. */
 int annotate_line(struct annotator *annotator, const struct line *line, unsigned int flags,
 		  const struct buffer **ret, struct error *error);
+
+/* At the end of the text. */
+void annotator_finish(const struct annotator *annotator);

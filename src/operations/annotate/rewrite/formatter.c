@@ -83,9 +83,6 @@ void format_source(struct formatter *formatter, const struct kmodmap_source *sou
 {
 	struct buffer *out = &formatter->out;
 
-	if (!source || !source->file || !source->line)
-		return;
-
 	for (const struct kmodmap_source *level = source; level; level = level->caller) {
 		buffer_add_string(out, level == source ? " at " : ", inlined at ");
 		add_text(formatter, level->file ?: "?", is_path_char);

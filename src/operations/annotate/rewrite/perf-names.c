@@ -3,7 +3,6 @@
 
 #include "boot/evidence.h"
 #include "boot/kallsyms-view.h"
-#include "boot/warnings.h"
 #include "operations/annotate/scan/words.h"
 
 static bool has_offset(const struct token *token, uint64_t offset)
@@ -17,7 +16,8 @@ static int is_right_in_file(const char *name, const struct token *token, const s
 	uint64_t place = spot->answer.section_offset;
 	uint64_t looked_up = spot->after_call ? place - 1 : place;
 	const struct symbol *symbol = NULL;
-	int err = symbols_named(&spot->module->file->stored->symbols, name, &symbol);
+	int err = symbols_named(symbols_around(spot->module->file->stored, spot->symbol), name,
+				&symbol);
 
 	for (; symbol; symbol = symbol->namesake) {
 		uint64_t extent = MAX(symbol->size, symbol->end - symbol->offset);
@@ -65,35 +65,32 @@ int perf_name_is_right(const struct boot *boot, const struct token *token, const
  * perf adds the file offset of .text if it could read the file, and its text does not say whether
  * it could. On s390 it does not even say where the map starts.
  */
-int perf_resolve_map_offset(struct text_boot *text, const struct token *token, unsigned int flags,
+int perf_resolve_map_offset(struct look_ahead *ahead, const struct token *token, unsigned int flags,
 			    const struct spot **ret)
 {
+	static const struct spot guess = {
+		.answer.status = KMODMAP_STATUS_AMBIGUOUS,
+		.answer.reason = "perf report does not say what this offset counts from; run "
+				 "kmodmap report on the recording",
+	};
+	const struct boot *boot = ahead->now.text.boot;
 	struct query query = token->query;
-	const struct load *load = boot_load_named(text->boot, query.module.text, ANY_TIME);
-	const struct module *module = load ? boot_module(text->boot, load, NEED_ALL) : NULL;
+	const struct load *load = boot_load_named(boot, query.module.text, ANY_TIME);
+	const struct module *module = load ? boot_module(boot, load, NEED_ALL) : NULL;
 
-	*ret = NULL;
+	*ret = &guess;
 	if (!module)
 		return -ENOMEM;
-	boot_warn_of_module(text->boot, module, ANY_TIME);
-	if (module->file->status != KMODMAP_STATUS_OK || module->object->machine == EM_S390)
-		return 0;
+	if (module_has_layout(module)) {
+		const struct object *object = module->object;
+		uint64_t added = object->sections[object_find_section(object, ".text")].file_offset;
+		uint64_t code_size = module->layout.region_size[KMODMAP_REGION_TEXT];
+		bool fits_less_added = query.value - added < code_size;
 
-	const struct object *object = module->object;
-	uint64_t added = object->sections[object_find_section(object, ".text")].file_offset;
-	uint64_t code_size = module->layout.region_size[KMODMAP_REGION_TEXT];
-	bool fits_as_is = query.value < code_size;
-	bool fits_less_added = query.value - added < code_size;
-
-	if (fits_as_is == fits_less_added)
-		return 0;
-	if (fits_less_added)
-		query.value -= added;
-
-	const struct spot *spot;
-	int err = resolve_query(text->resolver, &query, flags, &spot, text->error);
-
-	if (!err && spot->answer.status == KMODMAP_STATUS_OK)
-		*ret = spot;
-	return err;
+		if (object->machine == EM_S390 || (query.value < code_size) == fits_less_added)
+			return 0;
+		if (fits_less_added)
+			query.value -= added;
+	}
+	return look_ahead_resolve(ahead, &query, flags, ret);
 }

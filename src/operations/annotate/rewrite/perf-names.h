@@ -2,12 +2,12 @@
 /* What it takes to read perf's own names and offsets. Both return 0 or a negative code. */
 #pragma once
 
-#include "operations/annotate/text-boot.h"
+#include "operations/annotate/boots/look-ahead.h"
 
 /* Whether perf's name and offset are true of @spot, be it by an alias or an enclosing function. */
 int perf_name_is_right(const struct boot *boot, const struct token *token, const struct spot *spot,
 		       bool *right);
 
-/* The spot of a TOKEN_MAP_OFFSET, or NULL if that would be a guess. */
-int perf_resolve_map_offset(struct text_boot *text, const struct token *token, unsigned int flags,
+/* The spot of a TOKEN_MAP_OFFSET. It has no symbol if that would be a guess. */
+int perf_resolve_map_offset(struct look_ahead *ahead, const struct token *token, unsigned int flags,
 			    const struct spot **ret);

@@ -4,6 +4,7 @@
 #include "boot/image.h"
 #include "layout/calls/interrupts.h"
 #include "lookup/oops-size.h"
+#include "operations/annotate/rewrite/left-alone.h"
 #include "operations/annotate/rewrite/perf-names.h"
 #include "operations/annotate/scan/words.h"
 
@@ -12,8 +13,7 @@
 void rewriter_release(struct rewriter *rewriter)
 {
 	formatter_release(&rewriter->formatter);
-	prescan_release(&rewriter->ahead.prescan);
-	text_boot_release(&rewriter->text);
+	look_ahead_release(&rewriter->ahead);
 }
 
 void rewriter_copy_up_to(struct rewriter *rewriter, const char *end)
@@ -53,10 +53,14 @@ static unsigned int address_flags(const struct rewriter *rewriter, const struct 
 
 static int add_source(struct rewriter *rewriter, const struct token *token, const struct spot *spot)
 {
-	if (!wants_source(rewriter, token))
+	const struct kmodmap_source *source = spot->answer.source;
+
+	if (!wants_source(rewriter, token) || !spot->code)
 		return 0;
+	if (!source || !source->file || !source->line)
+		return tell_why_left(&rewriter->ahead, token, spot);
 	rewriter_copy_up_to(rewriter, token->end);
-	format_source(&rewriter->formatter, spot->answer.source);
+	format_source(&rewriter->formatter, source);
 	return 0;
 }
 
@@ -71,93 +75,72 @@ static void demangle_in_place(struct rewriter *rewriter, const struct token *tok
 	format_name(&rewriter->formatter, name);
 }
 
-/* Whether a frame that has no name deserves a hint. User space has registers and stacks too. */
-static bool may_be_kernels(const struct token *token)
+bool may_be_kernels(uint64_t address, bool is_frame)
 {
 	const uint64_t lowest_32bit_module = 0x7f000000;
 	const uint64_t usual_32bit_module = 0xbf000000;
-	uint64_t address = token->address;
 
-	if (token->kind == TOKEN_MAP_OFFSET)
-		return true;
 	if (address > UINT32_MAX)
 		return address > INT64_MAX || address >> 32 == 0x3ff; /* s390 */
-	return address >=
-	       (token->is_register || token->is_number ? usual_32bit_module : lowest_32bit_module);
+	return address >= (is_frame ? lowest_32bit_module : usual_32bit_module);
 }
 
-/* A number is named only as code. On a 32-bit kernel a negative one has its sign extended. */
-static int resolve_number(struct rewriter *rewriter, const struct token *token,
-			  const struct spot **spot)
+static bool has_name(const struct spot *spot)
 {
-	unsigned int flags = address_flags(rewriter, token);
-	uint64_t address = token->address;
-	int err = text_boot_resolve(&rewriter->text, address, flags, spot);
-
-	if (!err && !*spot && address >= (uint64_t)INT32_MIN)
-		err = text_boot_resolve(&rewriter->text, (uint32_t)address, flags, spot);
-	if (*spot && !(*spot)->code)
-		*spot = NULL;
-	return err;
+	return spot->answer.status == KMODMAP_STATUS_OK;
 }
 
 static int resolve_bare(struct rewriter *rewriter, const struct token *token,
 			const struct spot **spot)
 {
+	struct look_ahead *ahead = &rewriter->ahead;
 	unsigned int flags = address_flags(rewriter, token);
+	uint64_t address = token->address;
 
 	if (token->kind == TOKEN_MAP_OFFSET)
-		return perf_resolve_map_offset(&rewriter->text, token, flags, spot);
-	if (token->is_number)
-		return resolve_number(rewriter, token, spot);
-	return text_boot_resolve(&rewriter->text, token->address, flags, spot);
+		return perf_resolve_map_offset(ahead, token, flags, spot);
+
+	int err = look_ahead_resolve_address(ahead, address, flags, spot);
+
+	/* On a 32-bit kernel a negative number has its sign extended. */
+	if (!err && token->is_number && !has_name(*spot) && address >= (uint64_t)INT32_MIN)
+		err = look_ahead_resolve_address(ahead, (uint32_t)address, flags, spot);
+	return err;
 }
 
-/*
- * A frame in a module that its report does not list contradicts the inputs. Any other number may
- * point at memory that the module got later, and merely stays unnamed. So may a frame, once a
- * module has been unloaded.
- */
-static int check_linked_in(struct rewriter *rewriter, const struct token *token,
-			   const struct spot **spot)
+/* Finds the name of a token that has none. *ret stays NULL if there is none to be had. */
+static int find_name(struct rewriter *rewriter, const struct token *token, const struct spot **ret)
 {
-	struct text_boot *text = &rewriter->text;
-	const struct spot *found = *spot;
-	const struct linked_list *list = linked_lists_find(&rewriter->ahead.prescan.linked_in,
-							   text->line_number);
+	struct look_ahead *ahead = &rewriter->ahead;
+	bool is_frame = token->kind != TOKEN_FAULT && !token->is_number;
+	bool is_kernels = token->kind == TOKEN_MAP_OFFSET ||
+			  may_be_kernels(token->address, is_frame && !token->is_register);
+	const struct spot *spot;
+	int result = resolve_bare(rewriter, token, &spot);
 
-	if (!list || (token->kind != TOKEN_ADDRESS && token->kind != TOKEN_FAULT))
-		return 0;
-	if (!spot_is_in_module(found) || !linked_list_rules_out(list, text->boot, found->module))
-		return 0;
-	*spot = NULL;
-	if (list->has_unloaded || token->is_number || token->kind == TOKEN_FAULT ||
-	    text->diverged || found->module->load->kind == LOAD_INFERRED)
-		return 0;
-	return text_boot_take_absence(text, found, list->line);
-}
-
-/* Finds the name of a token that has none. *spot is NULL if there is none to be had. */
-static int find_name(struct rewriter *rewriter, const struct token *token, const struct spot **spot)
-{
-	int result = resolve_bare(rewriter, token, spot);
-
-	if (!result && *spot)
-		result = check_linked_in(rewriter, token, spot);
-	if (!result && !*spot && token->kind != TOKEN_FAULT && may_be_kernels(token)) {
-		result = look_ahead_at_bare_frame(&rewriter->ahead, &rewriter->text,
-						  token->address);
-		if (result > 0)
-			result = resolve_bare(rewriter, token, spot);
-		if (!result && !*spot)
-			text_boot_hint_at_bases(&rewriter->text);
-	}
-	if (result || !*spot || spot_is_in_module(*spot) || token->place == STACK_NONE)
+	if (!result && !has_name(spot) && is_kernels && token->kind != TOKEN_FAULT)
+		result = look_ahead_infer(ahead);
+	if (result > 0)
+		result = resolve_bare(rewriter, token, &spot);
+	if (result)
 		return result;
+	if (!has_name(spot))
+		return is_frame && is_kernels ? tell_why_left(ahead, token, spot) : 0;
 
-	const char *name = (*spot)->answer.symbol;
+	/* A stale word may point at memory that a module got later. */
+	const struct linked_list *list = look_ahead_list_against(ahead, spot);
 
-	copy_word(rewriter->frame_above, sizeof(rewriter->frame_above), name, name + strlen(name));
+	if (list && is_frame)
+		tell_of_unlisted(ahead, list, spot);
+	if (list || (token->is_number && !spot->code))
+		return 0;
+
+	const char *name = spot->answer.symbol;
+
+	if (!spot_is_in_module(spot) && token->place != STACK_NONE)
+		copy_word(rewriter->frame_above, sizeof(rewriter->frame_above), name,
+			  name + strlen(name));
+	*ret = spot;
 	return 0;
 }
 
@@ -167,7 +150,8 @@ static int append_name(struct rewriter *rewriter, const struct token *token,
 	struct spot sized = *spot;
 
 	if (spot->symbol) {
-		sized.module = oops_size_module(rewriter->text.boot, spot->module, spot->symbol);
+		sized.module = oops_size_module(rewriter->ahead.now.text.boot, spot->module,
+						spot->symbol);
 		if (!sized.module)
 			return -ENOMEM;
 	}
@@ -191,54 +175,62 @@ static int annotate_address(struct rewriter *rewriter, const struct token *token
 
 static int annotate_symbol(struct rewriter *rewriter, const struct token *token)
 {
-	struct text_boot *text = &rewriter->text;
-	const struct query *query = &token->query;
+	struct look_ahead *ahead = &rewriter->ahead;
+	const struct boot *boot = ahead->now.text.boot;
 	unsigned int flags = lookup_flags(rewriter, token);
-	bool in_image = query->size && !query->module.text[0];
 	const struct spot *spot;
 
 	demangle_in_place(rewriter, token);
-	if (!wants_source(rewriter, token) || !query->symbol[0])
+	rewriter->frames_without_lines += token->query.size && !token->has_source;
+	if (!wants_source(rewriter, token) || !token->query.symbol[0])
 		return 0;
-	if (in_image && !text->given->vmlinux) {
-		const struct kernel_image *debug = boot_debug_image(text->boot);
+	if (token->is_cut) {
+		tell_of_cut(ahead);
+		return 0;
+	}
+	if (token_is_in_image(token) && !boot->settings->vmlinux) {
+		const struct kernel_image *debug = boot_debug_image(boot);
 
+		if (debug && !debug->elf)
+			tell_of_no_debug_image(ahead, token);
 		if (!debug || !debug->elf)
 			return debug ? 0 : -ENOMEM;
 	}
 
-	int err = text_boot_resolve_symbol(text, token, flags, &spot);
+	struct query query = query_of_token(token);
+	int err = look_ahead_resolve(ahead, &query, flags, &spot);
 
-	if (!err && spot->answer.status == KMODMAP_STATUS_WRONG_FILE)
-		return text_boot_take_other_build(text, spot);
 	/* The address, if there is one, chooses among functions of one name. */
 	if (!err && spot->answer.status == KMODMAP_STATUS_AMBIGUOUS && token->address) {
-		err = text_boot_resolve(text, token->address, flags, &spot);
-		if (spot && !(streq(spot->answer.symbol, query->symbol) &&
-			      spot->answer.offset == query->value))
-			spot = NULL;
+		const struct spot *placed;
+
+		err = look_ahead_resolve_address(ahead, token->address, flags, &placed);
+		if (!err && (!has_name(placed) || (streq(placed->answer.symbol, query.symbol) &&
+						   placed->answer.offset == query.value)))
+			spot = placed;
 	}
-	return err || !spot ? err : add_source(rewriter, token, spot);
+	if (err)
+		return err;
+	return has_name(spot) ? add_source(rewriter, token, spot) :
+				tell_why_left(ahead, token, spot);
 }
 
 /* A caller may have been interrupted at its first instruction, so that name is right too. */
 static int check_perf_name(struct rewriter *rewriter, const struct token *token,
 			   const struct spot **spot, bool *right)
 {
-	struct text_boot *text = &rewriter->text;
+	struct look_ahead *ahead = &rewriter->ahead;
 	unsigned int flags = address_flags(rewriter, token);
-	int err = perf_name_is_right(text->boot, token, *spot, right);
+	int err = perf_name_is_right(ahead->now.text.boot, token, *spot, right);
 
 	if (err || *right || !token->returning)
 		return err;
 
-	err = text_boot_resolve(text, token->address, flags & ~(unsigned int)KMODMAP_RETURN_ADDRESS,
-				spot);
-	if (!err && *spot)
-		err = perf_name_is_right(text->boot, token, *spot, right);
-	if (err || *right)
-		return err;
-	return text_boot_resolve(text, token->address, flags, spot);
+	err = look_ahead_resolve_address(ahead, token->address,
+					 flags & ~(unsigned int)KMODMAP_RETURN_ADDRESS, spot);
+	if (!err && has_name(*spot))
+		err = perf_name_is_right(ahead->now.text.boot, token, *spot, right);
+	return err || *right ? err : look_ahead_resolve_address(ahead, token->address, flags, spot);
 }
 
 static int replace_perf_name(struct rewriter *rewriter, const struct token *token,
@@ -271,28 +263,41 @@ static int annotate_perf_named(struct rewriter *rewriter, const struct token *to
 {
 	bool replaces = rewriter->flags & KMODMAP_REPLACE;
 	bool may_be_prose = (rewriter->flags & KMODMAP_ALL) && token->address_end;
-	const struct spot *spot = NULL;
+	bool wants_line = wants_source(rewriter, token);
+	const struct spot *spot;
 	bool right = false;
-	int err = 0;
 
-	if (token->name && (replaces || may_be_prose || wants_source(rewriter, token)))
-		err = text_boot_resolve(&rewriter->text, token->address,
-					address_flags(rewriter, token), &spot);
+	if (!token->name || !(replaces || may_be_prose || wants_line)) {
+		demangle_in_place(rewriter, token);
+		return 0;
+	}
 
-	/* Only modules are mended: perf is right about the image and the BPF code of the time. */
-	bool may_mend = replaces && spot && spot_is_in_module(spot);
+	int err = look_ahead_resolve_address(&rewriter->ahead, token->address,
+					     address_flags(rewriter, token), &spot);
 
-	if (spot && (may_mend || may_be_prose || wants_source(rewriter, token)))
-		err = check_perf_name(rewriter, token, &spot, &right);
 	if (err)
 		return err;
 
-	if (spot && !right && may_mend)
-		return replace_perf_name(rewriter, token, spot);
-	if (spot && !right && may_be_prose)
-		return annotate_in_prose(rewriter, token, spot);
+	/* Only modules are mended: perf is right about the image and the BPF code of the time. */
+	bool may_mend = replaces && spot_is_in_module(spot);
+
+	if (has_name(spot) && (may_mend || may_be_prose || wants_line)) {
+		err = check_perf_name(rewriter, token, &spot, &right);
+		if (err)
+			return err;
+		if (!right && may_mend)
+			return replace_perf_name(rewriter, token, spot);
+		if (!right && may_be_prose)
+			return annotate_in_prose(rewriter, token, spot);
+	}
 	demangle_in_place(rewriter, token);
-	return spot && right ? add_source(rewriter, token, spot) : 0;
+	if (right)
+		return add_source(rewriter, token, spot);
+	if (!wants_line || token->address_end || !may_be_kernels(token->address, true))
+		return 0;
+	if (has_name(spot))
+		tell_of_other_name(&rewriter->ahead, spot);
+	return has_name(spot) ? 0 : tell_why_left(&rewriter->ahead, token, spot);
 }
 
 static int rewrite_by_kind(struct rewriter *rewriter, const struct token *token)
@@ -312,7 +317,6 @@ static int rewrite_by_kind(struct rewriter *rewriter, const struct token *token)
 		demangle_in_place(rewriter, token);
 		break;
 	case TOKEN_KERNEL_OFFSET:
-		return look_ahead_after_offset(&rewriter->ahead, &rewriter->text);
 	case TOKEN_MODULE:
 	case TOKEN_MAPPING:
 	case TOKEN_RELEASE:
@@ -320,14 +324,6 @@ static int rewrite_by_kind(struct rewriter *rewriter, const struct token *token)
 		break;
 	}
 	return 0;
-}
-
-/* perf's text is long, and never has what look_ahead_update() would search it for. */
-static bool may_be_in_log(const struct token *token)
-{
-	return token->kind == TOKEN_ADDRESS || token->kind == TOKEN_FAULT ||
-	       token->kind == TOKEN_SYMBOL || token->kind == TOKEN_RELEASE ||
-	       token->kind == TOKEN_KERNEL_OFFSET;
 }
 
 /* A frame that was interrupted is no return address. */
@@ -346,14 +342,9 @@ static void follow_stack(struct rewriter *rewriter, struct token *token)
 
 int rewrite_token(struct rewriter *rewriter, struct token *token)
 {
-	if (!text_boot_covers(&rewriter->text, token) || token->kind == TOKEN_CODE || token->is_cut)
+	if (!text_boot_covers(&rewriter->ahead.now.text, token))
 		return 0;
 	if (token->place != STACK_NONE)
 		follow_stack(rewriter, token);
-
-	int err = may_be_in_log(token) ? look_ahead_update(&rewriter->ahead, &rewriter->text) : 0;
-
-	if (!err && !token->may_be_tail)
-		err = text_boot_learn(&rewriter->text, token);
-	return err ?: rewrite_by_kind(rewriter, token);
+	return look_ahead_at_token(&rewriter->ahead, token) ?: rewrite_by_kind(rewriter, token);
 }

@@ -119,6 +119,7 @@ const struct label labels[] = {
 	{ "hint:", .role = ROLE_EXACT }, /* debugobjects */
 
 	/* lockdep and the scheduler's checks. */
+	{ "^#%d:", .role = ROLE_NONE }, /* a held lock, and no numbered frame */
 	{ "at:", .role = ROLE_CALLER },
 	{ "at", .effect = KEEPS_ROLE },
 	{ "caller is", .role = ROLE_RETURN },

@@ -46,6 +46,7 @@ void scanner_start_line(struct scanner *scanner, const char *text, size_t length
 
 	if (is_double_spacing(scanner, !*body)) {
 		scanner->line.at = scanner->line.end = text + length;
+		scanner->line.unexplained = 0;
 		return;
 	}
 	scanner->in_chain = before.is_frame;
@@ -186,8 +187,9 @@ static void note_number(struct scanner *scanner, const char *word, uint64_t valu
 
 	if (is_in_dump && !has_hex_prefix(word))
 		line->unexplained = 0;
-	else if (line->role != ROLE_HASHED && line->topic != TOPIC_NO_FRAMES && *line->at != ':' &&
-		 *line->at != '-' && !is_followed_by_name(line->at))
+	else if (line->role != ROLE_HASHED && line->topic != TOPIC_NO_FRAMES &&
+		 !line->ends_in_colon && *skip_blanks(line->at) != ':' && *line->at != '-' &&
+		 !is_followed_by_name(line->at))
 		line->unexplained = value;
 }
 
@@ -215,7 +217,7 @@ static void step_over_word(struct scanner *scanner)
 	if (memmem(word, length, ".ko", strlen(".ko")))
 		line->dso = word;
 	/* A dump goes on after a register's name, "Stack:" or a bare value. */
-	line->ends_in_dump = *line->at == ':' ? length <= strlen("Stack") : is_number;
+	line->ends_in_dump = *skip_blanks(line->at) == ':' ? length <= strlen("Stack") : is_number;
 }
 
 /* powerpc prints a frame's stack pointer before its address, and both in brackets. */
@@ -347,6 +349,7 @@ static void step_over_token(struct line_state *line, struct token *token)
 {
 	line->at = token->end;
 	token->has_source = scan_source(&line->at) || line->has_source;
+	token->is_debuggers = line->is_debuggers;
 	line->has_token |= !token->is_number;
 	line->ends_in_dump |= token->is_number;
 	line->leading = false;
@@ -384,7 +387,7 @@ bool scanner_take_decimal(struct scanner *scanner, const char *text, struct toke
 	reset(token);
 	token->kind = TOKEN_ADDRESS;
 	token->is_number = true;
-	token->has_source = false;
+	token->has_source = token->is_debuggers = false;
 	token->end = text;
 	return scan_large_decimal(&token->end, &token->address);
 }

@@ -69,8 +69,16 @@ struct token {
 	bool returning; /* a return address */
 	bool is_number; /* nothing but its value says that it is an address */
 	bool is_register; /* a PC or link register, which may be user space's */
+	bool is_debuggers; /* it is not the kernel that printed it */
 	bool has_source; /* a file and line follow it already */
 	bool is_cut; /* its end is missing, so even its offset may be wrong */
 	bool may_be_tail; /* it may be the rest of a word that a terminal wrapped */
 	struct query query; /* the symbol is "" if the name is demangled */
 };
+
+/* The kernel prints the module beside a size, so a size alone means the image. */
+static inline bool token_is_in_image(const struct token *token)
+{
+	return !token->query.module.text[0] &&
+	       ((token->query.size && !token->is_debuggers) || token->kind == TOKEN_MAPPING);
+}

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /*
  * What a log says further down. An oops gives its release after its first frame, a panic gives the
- * kernel's offset after its last, and --infer needs a whole trace before it can name any of it.
+ * kernel's offset after its last, any frame may show another boot or build, and --infer needs a
+ * whole trace before it can name any of it.
  */
 #pragma once
 
@@ -9,15 +10,25 @@
 
 #include "base/buffer.h"
 #include "lookup/infer.h"
-#include "operations/annotate/linked-in.h"
+#include "operations/annotate/boots/linked-in.h"
 #include "operations/annotate/scan/scanner.h"
+
+/* A token that may show where something is loaded, or which build it is. */
+struct clue {
+	size_t line; /* the first of its boot that has it */
+	const struct token *token; /* its pointers are stale */
+};
+
+typedef ARRAY(struct clue) clue_array;
 
 /* The lines of one boot. */
 struct segment {
 	size_t first_line;
 	const char *release; /* or NULL */
+	size_t release_line;
 	struct kernel_offset offset;
 	size_t offset_line; /* 0 if there is none */
+	clue_array clues;
 	ARRAY(struct trace_frame) frames;
 };
 
@@ -35,6 +46,8 @@ struct prescan {
 	uint64_t parts; /* of that dump, a bit for each that has begun */
 	size_t part_line; /* where the last one began */
 	size_t frame_count;
+	struct table tokens; /* of all clues, as many boots have the same */
+	struct buffer key;
 	struct buffer copy;
 	struct arena arena;
 };

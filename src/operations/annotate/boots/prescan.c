@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "operations/annotate/prescan.h"
+#include "operations/annotate/boots/prescan.h"
 
+#include <inttypes.h>
 #include <unistd.h>
 
 #include "operations/annotate/scan/pattern.h"
@@ -8,6 +9,14 @@
 
 /* Of a whole text. Far fewer are enough to place a module. */
 #define MOST_FRAMES ((size_t)1 << 18)
+
+/* Distinct ones, in a whole text. Later tokens count only from their own line on. */
+#define MOST_TOKENS ((size_t)1 << 15)
+
+struct kept_token {
+	struct token token;
+	size_t used_from; /* the first line of the last boot that has it as a clue */
+};
 
 /* The times of two CPUs' messages may cross, but not by this many seconds. */
 #define CLOCK_SLACK 2
@@ -22,7 +31,19 @@ static int begin_segment(struct prescan *prescan, size_t first_line)
 	prescan->headline = 0;
 	if (prescan->segments.count && last_segment(prescan)->first_line >= first_line)
 		return 0;
-	return array_push(&prescan->segments, (struct segment){ .first_line = first_line });
+	if (array_push(&prescan->segments, (struct segment){ .first_line = first_line }))
+		return -ENOMEM;
+
+	/* A boot may prove to have begun some lines ago. */
+	struct segment *segment = last_segment(prescan);
+	clue_array *earlier = prescan->segments.count > 1 ? &segment[-1].clues : &segment->clues;
+	size_t kept = array_upper_bound(earlier, line, first_line - 1);
+
+	for (size_t i = kept; i < earlier->count; i++)
+		if (array_push(&segment->clues, earlier->items[i]))
+			return -ENOMEM;
+	earlier->count = kept;
+	return 0;
 }
 
 /* By how many seconds the kernel's clock has moved since the last line that showed it. */
@@ -117,6 +138,7 @@ static int take_release(struct prescan *prescan, const struct token *token)
 	if (!release || (known && begin_segment(prescan, report_start)))
 		return -ENOMEM;
 	last_segment(prescan)->release = release;
+	last_segment(prescan)->release_line = prescan->lines;
 	return 0;
 }
 
@@ -153,16 +175,96 @@ static int take_frame(struct prescan *prescan, const struct token *token)
 	return array_push(&last_segment(prescan)->frames, frame);
 }
 
+/* A report may go on to list its modules, and then its bare frames show something too. */
+static bool is_in_report(const struct prescan *prescan)
+{
+	return prescan->headline || last_segment(prescan)->release ||
+	       prescan->linked_in.lists.count;
+}
+
+/* Searching a long trace for a few words is much faster than scanning it. */
+static bool is_worth_scanning(const struct prescan *prescan, const char *text)
+{
+	static const char *const words[] = { "+",      "ainted",  "Linux version", "Offset",
+					     "ive 0x", "ding 0x", "_MMAP" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
+		if (strstr(text, words[i]))
+			return true;
+	return prescan->takes_frames || is_in_report(prescan);
+}
+
+static bool is_clue(const struct prescan *prescan, const struct token *token)
+{
+	if (token->is_cut || token->may_be_tail)
+		return false;
+
+	switch (token->kind) {
+	case TOKEN_ADDRESS:
+		return token->shown.size || is_in_report(prescan);
+	case TOKEN_SYMBOL:
+		return token->address || token->query.size || token->query.build_id.size;
+	case TOKEN_RELEASE:
+		return token->query.build_id.size;
+	case TOKEN_MODULE:
+	case TOKEN_MAPPING:
+	case TOKEN_CODE:
+		return true;
+	default:
+		return false;
+	}
+}
+
+/* Tokens that show the same have one key. For a size alone the offset does not matter. */
+static void make_key(const struct token *token, struct buffer *key)
+{
+	const struct query *query = &token->query;
+	bool has_code = token->kind == TOKEN_CODE;
+
+	buffer_clear(key);
+	buffer_printf(key,
+		      "%d %d %s %s %s %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx32,
+		      token->kind, token->side, query->module.text, query->symbol,
+		      build_id_text(&query->build_id).hex, query->size, token->address,
+		      token->shown.base, has_code || token->trap.line ? query->value : 0,
+		      token->trap.line);
+	for (size_t i = 0; has_code && i < token->code.size; i++)
+		buffer_printf(key, " %x", token->code.bytes[i]);
+}
+
+static int take_clue(struct prescan *prescan, const struct token *token)
+{
+	struct segment *segment = last_segment(prescan);
+
+	make_key(token, &prescan->key);
+	if (prescan->key.failed)
+		return -ENOMEM;
+
+	struct kept_token *kept = table_get(&prescan->tokens, prescan->key.data);
+
+	if (!kept && prescan->tokens.count == MOST_TOKENS)
+		return 0;
+	if (!kept) {
+		const char *key = arena_strdup(&prescan->arena, prescan->key.data);
+
+		kept = arena_alloc(&prescan->arena, sizeof(*kept));
+		if (!key || !kept || table_put(&prescan->tokens, key, kept))
+			return -ENOMEM;
+		kept->token = *token;
+	}
+	if (kept->used_from == segment->first_line)
+		return 0;
+	kept->used_from = segment->first_line;
+	return array_push(&segment->clues, (struct clue){ prescan->lines, &kept->token });
+}
+
 static int take_message(struct prescan *prescan, const char *text, size_t length)
 {
 	int err = find_boundaries(prescan, text);
 	struct token token;
 
-	/* Searching for a few words is much faster than scanning. */
-	if (!prescan->takes_frames && !strstr(text, "ainted") && !strstr(text, "Linux version") &&
-	    !strstr(text, "Offset"))
+	if (!is_worth_scanning(prescan, text))
 		return err;
-
 	scanner_start_line(&prescan->scanner, text, length);
 	while (!err && scanner_next(&prescan->scanner, &token)) {
 		if (token.kind == TOKEN_RELEASE)
@@ -171,6 +273,8 @@ static int take_message(struct prescan *prescan, const char *text, size_t length
 			err = take_offset(prescan, &token);
 		else if (token.place != STACK_NONE && prescan->takes_frames)
 			err = take_frame(prescan, &token);
+		if (!err && is_clue(prescan, &token))
+			err = take_clue(prescan, &token);
 	}
 	return err;
 }
@@ -251,8 +355,12 @@ size_t prescan_last_line(const struct prescan *prescan, size_t index)
 
 void prescan_release(struct prescan *prescan)
 {
-	array_for_each(segment, &prescan->segments)
+	array_for_each(segment, &prescan->segments) {
+		free(segment->clues.items);
 		free(segment->frames.items);
+	}
+	table_release(&prescan->tokens);
+	buffer_release(&prescan->key);
 	free(prescan->segments.items);
 	linked_lists_release(&prescan->linked_in);
 	buffer_release(&prescan->copy);

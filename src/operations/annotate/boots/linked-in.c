@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "operations/annotate/linked-in.h"
+#include "operations/annotate/boots/linked-in.h"
 
 #include "operations/annotate/scan/pattern.h"
 #include "operations/annotate/scan/prefixes.h"

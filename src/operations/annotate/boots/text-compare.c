@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "operations/annotate/text-compare.h"
+#include "operations/annotate/boots/text-compare.h"
 
 #include <inttypes.h>
 

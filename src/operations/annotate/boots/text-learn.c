@@ -1,21 +1,78 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* Turns what a token shows into facts about the text's boot. */
 #include "base/limits.h"
+#include "boot/evidence.h"
 #include "boot/kallsyms-view.h"
-#include "operations/annotate/text-boot.h"
+#include "operations/annotate/boots/text-boot.h"
+#include "operations/annotate/boots/text-compare.h"
+
+static int note_difference(struct text_boot *text, const struct boot_comparison *result)
+{
+	if (result->match != MATCH_DIFFERENT)
+		return 0;
+	text->difference = result->why;
+	return TEXT_DIFFERS;
+}
+
+/* The text has @module, or the image if that is NULL, where the boot has it. */
+static void note_agreement(struct text_boot *text, const char *module)
+{
+	const struct boot *inputs = text->parent->boot;
+
+	text->agrees |= module ? loads_in_kernel(&inputs->loads, module) != NULL :
+				 !text->has_additions;
+}
+
+static int take_image(struct text_boot *text, const struct image_info *image)
+{
+	const struct source_info info = { .image = *image };
+	struct boot_comparison result = {};
+	int err = text_compare(text->boot, &info, &result) ?: note_difference(text, &result);
+
+	if (err || result.match != MATCH_IMAGE_ONLY)
+		return err ?: text_boot_add(text, &info);
+	note_agreement(text, NULL);
+	return 0;
+}
 
 static int take_load(struct text_boot *text, struct load *load)
 {
-	return text_boot_take(text, &(struct source_info){ .loads = { load, 1, 0 } });
+	const struct source_info info = { .loads = { load, 1, 0 } };
+	const struct load *known = loads_in_kernel(&text->boot->loads, load->name);
+	bool has_new_id = load->build_id.size && !(known && known->build_id.size);
+	struct boot_comparison result = {};
+	int err = text_compare(text->boot, &info, &result) ?: note_difference(text, &result);
+
+	if (result.match == MATCH_SAME)
+		note_agreement(text, load->name);
+	return err || (result.match == MATCH_SAME && !has_new_id) ? err :
+								    text_boot_add(text, &info);
 }
 
 /* The line says that the token's address is in its module. */
 static int take_owner(struct text_boot *text, const struct token *token)
 {
-	return text_boot_take_owner(text, token->query.module.text, token->address);
+	struct boot_comparison result = {};
+	int err = text_compare_owner(text->boot, token->query.module.text, token->address, &result);
+
+	return err ?: note_difference(text, &result);
 }
 
-/* The base is kept in case a later line shows another boot, to which this one then belongs too. */
+static int take_image_id(struct text_boot *text, const struct build_id *id)
+{
+	struct build_id known;
+
+	if (boot_image_build_id(text->boot, &known))
+		return -ENOMEM;
+	if (!id->size || build_id_matches(id, &known))
+		return 0;
+	if (!known.size)
+		return text_boot_add(text, &(struct source_info){ .image.build_id = *id });
+	error_set(&text->difference, "the kernel has build ID %s, not %s", build_id_text(id).hex,
+		  build_id_text(&known).hex);
+	return TEXT_DIFFERS;
+}
+
 static int take_spelt_base(struct text_boot *text, const struct token *token)
 {
 	bool aligned = token->shown.base % SMALLEST_PAGE == 0;
@@ -32,9 +89,9 @@ static int take_spelt_base(struct text_boot *text, const struct token *token)
 	};
 
 	if (!load.start || (!aligned && !load.start_may_be_text) ||
-	    text->shown.count == LIMIT_MODULES)
+	    text->boot->loads.modules.count == LIMIT_MODULES)
 		return 0;
-	return take_load(text, &load) ?: text_boot_remember(text, &load);
+	return take_load(text, &load);
 }
 
 /* OpenWrt's base may be hashed, and is that of the core even for an address in init code. */
@@ -55,7 +112,6 @@ static int take_moved_image(struct text_boot *text, const struct token *token,
 			    const struct spot *spot)
 {
 	uint64_t shift = token->address - spot->answer.address;
-	struct source_info info = {};
 	struct image_info image;
 
 	/* KASLR moves the image by whole pages, which tells it from a hashed or signed address. */
@@ -65,9 +121,9 @@ static int take_moved_image(struct text_boot *text, const struct token *token,
 		return 0;
 	if (boot_locate_image(text->boot, &image))
 		return -ENOMEM;
-	info.image.text = image.text ? image.text + shift : 0;
-	info.image.stext = image.stext ? image.stext + shift : 0;
-	return text_boot_take(text, &info);
+	return take_image(text,
+			  &(struct image_info){ .text = image.text ? image.text + shift : 0,
+						.stext = image.stext ? image.stext + shift : 0 });
 }
 
 /* Where the symbol gives no base, the address must at least lie in its module. */
@@ -117,8 +173,12 @@ static int take_named_address(struct text_boot *text, const struct token *token)
 	struct query whole = query_of_token(token);
 	int err = spot_by_name(text->boot, &whole, ANY_TIME, false, &found_at, text->error);
 
-	if (err || spot->answer.address == token->address)
+	if (err)
 		return err;
+	if (spot->answer.address == token->address) {
+		note_agreement(text, names_module ? query->module.text : NULL);
+		return 0;
+	}
 
 	bool found = spot->answer.status == KMODMAP_STATUS_OK;
 
@@ -133,25 +193,6 @@ static int take_named_address(struct text_boot *text, const struct token *token)
 	return 0;
 }
 
-int text_boot_take_release(struct text_boot *text, const char *name, size_t length)
-{
-	const char *known = text->release ?: text->boot->kernel.release;
-
-	if (known && strlen(known) == length && !memcmp(known, name, length))
-		return 0;
-
-	const char *release = arena_strndup(&text->arena, name, length);
-
-	if (!release)
-		return -ENOMEM;
-	if (known)
-		return text_boot_take(text, &(struct source_info){ .release = release });
-
-	/* The inputs name no release, so they are taken to be of the text's. */
-	text->release = release;
-	return text_boot_reopen(text);
-}
-
 /* Of the address after "from". Before Linux 5.8, arm64 had _text at TEXT_OFFSET above it. */
 static bool is_address_of_text(const struct text_boot *text, uint64_t linked_at)
 {
@@ -161,29 +202,21 @@ static bool is_address_of_text(const struct text_boot *text, uint64_t linked_at)
 	return !is_arm64 || (release && strverscmp(release, "5.8") >= 0);
 }
 
-int text_boot_take_offset(struct text_boot *text, const struct kernel_offset *offset)
+int text_boot_learn_offset(struct text_boot *text, const struct kernel_offset *offset)
 {
-	struct source_info info = {
-		.image = { .has_slide = true, .slide = offset->slide },
-	};
+	struct image_info image = { .has_slide = true, .slide = offset->slide };
 
-	if (text->shown_image.has_slide && text->shown_image.slide == offset->slide)
-		return 0;
 	if (offset->linked_at && is_address_of_text(text, offset->linked_at))
-		info.image.text = offset->linked_at + offset->slide;
-	return text_boot_take(text, &info);
+		image.text = offset->linked_at + offset->slide;
+	return take_image(text, &image);
 }
 
 int text_boot_learn(struct text_boot *text, const struct token *token)
 {
 	if (token->kind == TOKEN_RELEASE)
-		return text_boot_take_release(text, token->name,
-					      (size_t)(token->name_end - token->name));
-	if (token->kind == TOKEN_KERNEL_OFFSET)
-		return text_boot_take_offset(text, &token->offset);
-	if (token->kind == TOKEN_SYMBOL && token->query.size && token->query.module.text[0] &&
-	    other_builds_note(text, &token->query))
-		return -ENOMEM;
+		return take_image_id(text, &token->query.build_id);
+	if (token->kind == TOKEN_CODE || token->kind == TOKEN_KERNEL_OFFSET)
+		return 0;
 	if (!token->address)
 		return take_spelt_base(text, token);
 	if (token->shown.size)

@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "operations/annotate/boots/other-builds.h"
+
+#include <inttypes.h>
+
+#include "boot/evidence.h"
+#include "formats/elf/bug-table.h"
+#include "lookup/oops-size.h"
+
+#define REFUTED 1
+#define ADVICE "; name the build that was loaded with --module-file"
+
+static int check_code(const struct object *object, const struct spot *spot,
+		      const struct code_dump *dump, struct error *why)
+{
+	SCOPED(loaded_code_release) struct loaded_code code = {};
+	int err = loaded_code_read(object, spot->section, &code, why);
+
+	if (err || !loaded_code_differs(&code, spot->answer.section_offset, dump))
+		return err;
+	error_set(why, "%s has other code than this line" ADVICE, object->path);
+	return REFUTED;
+}
+
+static int check_trap(const struct object *object, const struct spot *spot,
+		      const struct trap_source *trap, struct error *why)
+{
+	SCOPED(array_release) bug_array bugs = {};
+	int err = bug_table_read(object, &bugs, why);
+
+	array_for_each(bug, &bugs) {
+		if (err || bug->section != spot->section ||
+		    bug->offset != spot->answer.section_offset ||
+		    bug_entry_fits(object, bug, trap->file, trap->line))
+			continue;
+		error_set(why, "the kernel printed %s:%" PRIu32 ", but %s has line %u there" ADVICE,
+			  trap->file, trap->line, object->path, bug->line);
+		return REFUTED;
+	}
+	return err;
+}
+
+/* A file that cannot be read again refutes nothing. Whatever needs its code will say so. */
+static int check_contents(const struct token *token, const struct spot *spot, struct error *why)
+{
+	AUTO(object_free) struct object *object = NULL;
+	int result = object_reopen(spot->module->object, OBJECT_WITHOUT_DEBUG, &object, why);
+
+	if (!result)
+		result = token->kind == TOKEN_CODE ? check_code(object, spot, &token->code, why) :
+						     check_trap(object, spot, &token->trap, why);
+	return result == -ENOMEM ? result : result == REFUTED;
+}
+
+/* No module closes a frame of the image, so its size may have lost its last digits unseen. */
+static int check_image_size(const struct boot *boot, struct query *query, struct error *why)
+{
+	uint64_t printed = query->size;
+	struct error ignored;
+	struct spot spot;
+
+	query->size = query->value = 0;
+	if (spot_by_name(boot, query, ANY_TIME, false, &spot, &ignored) == -ENOMEM)
+		return -ENOMEM;
+	if (spot.answer.status != KMODMAP_STATUS_OK || (spot.facts & FACT(BUILD_ID_MATCHES)))
+		return 0;
+
+	uint64_t size = spot.symbol ? oops_size(spot.module, spot.symbol) : spot.answer.size;
+
+	error_set(why,
+		  "%s has size %#" PRIx64 " in %s, not %#" PRIx64
+		  "; name the build that ran with --vmlinux",
+		  query->symbol, size, spot.module ? spot.module->object->path : "its symbols",
+		  printed);
+	while (size > printed)
+		size >>= 4;
+	return size != printed;
+}
+
+/* Returns REFUTED, and then @spot has the module. */
+static int check_token(const struct boot *boot, const struct token *token, struct spot *spot,
+		       struct error *why)
+{
+	struct query query = query_of_token(token);
+	bool shows_contents = token->kind == TOKEN_CODE || token->trap.line;
+	bool is_named = token->kind != TOKEN_MAPPING && query.symbol[0] && query.module.text[0];
+	int err;
+
+	if (is_named)
+		err = spot_by_name(boot, &query, ANY_TIME, false, spot, why);
+	else if (shows_contents && token->address)
+		err = spot_at_address(boot, token->address, ANY_TIME, false, spot, why);
+	else
+		return 0;
+	if (err)
+		return err == -ENOMEM ? err : 0;
+
+	if (is_named && spot->answer.status == KMODMAP_STATUS_WRONG_FILE) {
+		spot->answer.module = spot->answer.module ?: KERNEL_IMAGE_NAME;
+		return token_is_in_image(token) ? check_image_size(boot, &query, why) : REFUTED;
+	}
+	if (!shows_contents || !spot->section || !spot->answer.section ||
+	    !spot_is_in_module(spot) || (spot->facts & FACT(TEXT_HAS_BUILD_ID)))
+		return 0;
+	return check_contents(token, spot, why);
+}
+
+int other_builds_check(struct other_builds *builds, const struct text_boot *text,
+		       const char *text_name, const clue_array *clues, const struct spot *spot,
+		       const char **why)
+{
+	bool of_image = !spot_is_in_module(spot);
+
+	for (size_t *next = &builds->checked[of_image]; *next < clues->count; ++*next) {
+		const struct clue *clue = &clues->items[*next];
+		struct error cause;
+		struct spot found;
+
+		if (token_is_in_image(clue->token) != of_image ||
+		    table_get(&builds->reasons,
+			      of_image ? KERNEL_IMAGE_NAME : clue->token->query.module.text))
+			continue;
+
+		int result = check_token(text->boot, clue->token, &found, &cause);
+
+		if (result == REFUTED)
+			result = table_put(
+				&builds->reasons, found.answer.module,
+				(void *)boot_reason(
+					text->boot, "%s:%zu: this is another build of %s: %s",
+					text_name, clue->line, found.answer.module, cause.message));
+		if (result)
+			return result;
+	}
+	*why = table_get(&builds->reasons, spot->answer.module);
+	return 0;
+}
+
+void other_builds_reset(struct other_builds *builds, size_t skipped)
+{
+	table_release(&builds->reasons);
+	*builds = (struct other_builds){ .checked = { skipped, skipped } };
+}
