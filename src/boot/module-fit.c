@@ -77,13 +77,14 @@ static void note_traits(struct module_file *file, const struct layout *layout)
 {
 	for (uint32_t i = 1; i < file->stored->object->section_count; i++) {
 		const struct placement *place = &layout->sections[i];
+		bool rests = place->loaded && place->size && place->code &&
+			     !region_is_init(place->region) && place->rests_on_traits &&
+			     place->basis != KMODMAP_BASIS_OBSERVED;
 
-		file->code_rests_on_traits |= place->loaded && place->size && place->code &&
-					      !place->stub && !region_is_init(place->region) &&
-					      place->rests_on_traits &&
-					      place->basis != KMODMAP_BASIS_OBSERVED;
+		file->code_rests_on_traits |= rests && !place->stub;
+		file->any_rests_on_traits |= rests;
 	}
-	file->any_rests_on_traits = file->code_rests_on_traits || layout->doubts;
+	file->any_rests_on_traits |= layout->doubts != 0;
 }
 
 int file_check_fit(const struct boot *boot, struct module_file *file, struct error *error)

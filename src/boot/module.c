@@ -34,7 +34,7 @@ static const struct module *make_module(const struct boot *boot, const struct mo
 	if (!module || module_lay_out(boot, file, loader, module) ||
 	    module_check_calls(boot, module, &module->facts))
 		return NULL;
-	if (listed && needs_pool(file, NEED_CODE))
+	if (listed && (rests_on_tree || needs_pool(file, NEED_CODE)))
 		facts_add(&module->facts, FACT_TRAIT_DISPUTED, listed->why_traits_disputed);
 	if (rests_on_tree)
 		facts_add(&module->facts, FACT_TREE_DISPUTED, listed->why_tree_disputed);

@@ -135,3 +135,13 @@ raise_sysfs() {
 		"$(address_of x86_64-6.1 path_openat)"
 	rows "path_openat assumed"
 }
+
+@test "a kallsyms that was saved twice still shows that a text is of another boot" {
+	mkdir empty
+	cat "$OLD/proc/kallsyms" "$OLD/proc/kallsyms" >twice
+	ask 0 resolve address --root empty --kallsyms twice vfs_write
+	rows "$(address_of x86_64-6.1 vfs_write)"
+	printf ' [<%x>] vfs_write+0x4/0x3f0\n' "$(address_of x86_64-6.1 vfs_write 0x200004)" >text
+	run --separate-stderr -0 "$KMODMAP" annotate --root empty --kallsyms twice text
+	has "$stderr" 'another boot'
+}

@@ -89,6 +89,23 @@ thin_lto_root() {
 	has "$stderr" "fits other traits"
 }
 
+@test "what speaks against cpuinfo counts for a module in which only stubs would move" {
+	thin_lto_root a b c
+	new_module "$FILES/d.ko" "modinfo intree Y" "section .text code 1000 1000" "adrp ff8" \
+		"section .plt code 1" "section .text.ftrace_trampoline code 1"
+	echo 'd 0 0 - Live 0xffff800080100000' >>root/proc/modules
+	printf 'processor : 0\nCPU implementer : 0x41\nCPU part : 0xd08\n' >root/proc/cpuinfo
+	ask 0 map section,basis --root root d
+	has "$output" ".text assumed" ".text.ftrace_trampoline assumed"
+
+	# Once sysfs shows the erratum, the PLT has a veneer of 12 bytes and one to spare.
+	mkdir -p root/sys/module/a/sections
+	echo $A_BASE >root/sys/module/a/sections/.plt
+	echo $A_LAST >root/sys/module/a/sections/.text.f299
+	ask 0 map section,size --root root d
+	has "$output" ".plt 0x24"
+}
+
 @test "verify compares with what the sizes show" {
 	thin_lto_root a b c
 	mkdir -p root/sys/module/a/sections

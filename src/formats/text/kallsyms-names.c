@@ -10,8 +10,13 @@ static int index_names(struct kallsyms *table)
 
 	for (size_t i = 0; i < table->symbols.count; i++) {
 		struct kallsym *symbol = &table->symbols.items[i];
+		const struct kallsym *earlier = table_get(&table->by_name, symbol->name);
 
-		table->namesakes[i] = table_get(&table->by_name, symbol->name);
+		/* A line that was saved twice is no second symbol. */
+		if (earlier && earlier->address == symbol->address &&
+		    earlier->owner == symbol->owner)
+			earlier = kallsyms_namesake(table, earlier);
+		table->namesakes[i] = earlier;
 		if (table_put(&table->by_name, symbol->name, symbol)) {
 			table_release(&table->by_name);
 			return -ENOMEM;
