@@ -253,6 +253,21 @@ start_mending() {
 	timeout 60 sh -c 'until [ -e place/.kmodmap-*/pipe ]; do sleep 0.1; done'
 }
 
+@test "a path that perf would cut short is refused" {
+	need_perf
+	local here longest file=/modules/0123456789abcdef/demo_lib.ko
+
+	here=$(pwd -P)/
+	longest=$(printf "%0$((255 - ${#here} - ${#file}))d" 0)
+	ask 2 mend module --root "$OLD" --perf "$SPIN" --output-dir "${longest}0"
+	has "$stderr" "perf's limit of 255 bytes"
+	[[ ! -e ${longest}0 ]]
+
+	ask 0 mend module --root "$OLD" --perf "$SPIN" --output-dir "$longest"
+	ln -s "$longest" out
+	as_in_the_guest x86_64-6.1 spin
+}
+
 @test "the next run removes what a killed one left, but not the work of a live one or the user" {
 	for target in place/out place; do
 		start_mending $target

@@ -5,6 +5,9 @@
 #include "lookup/resolver.h"
 #include "operations/writing/listing.h"
 
+/* perf cuts the path of a kernel mapping to KMAP_NAME_LEN, and then names none of its frames. */
+#define LONGEST_PERF_PATH 255
+
 void stays_release(struct stays *stays)
 {
 	linker_release(&stays->linker);
@@ -71,6 +74,11 @@ static int write_file(struct stays *stays, const struct module *module, struct m
 		stay->remap.path = arena_printf(stays->arena, "%s/%s", stays->absolute_path, path);
 	if (!stay->remap.path)
 		return -ENOMEM;
+	if (strlen(stay->remap.path) > LONGEST_PERF_PATH)
+		return fail(error, ENAMETOOLONG,
+			    "the full path of %s would pass perf's limit of %d bytes; mend into a "
+			    "folder with a shorter one, and then move that",
+			    path, LONGEST_PERF_PATH);
 	return folder_put(stays->folder, path, file.data, file.size, error);
 }
 
