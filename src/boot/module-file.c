@@ -20,6 +20,24 @@ static const struct saved_module *saved_of(const struct boot *boot, const struct
 	return saved && !load->file ? saved : &nothing;
 }
 
+/* If sysfs has another build of one recorded module, it may have another of this one too. */
+static int check_shown_ids(const struct boot *boot, struct module_file *file)
+{
+	array_for_each(other, &boot->loads.modules) {
+		struct build_id shown;
+
+		if (!(*other)->record || !(*other)->build_id.size || !load_is_current(*other))
+			continue;
+		if (boot_read_build_id(boot, (*other)->name, &shown))
+			return -ENOMEM;
+		if (build_id_conflicts(&(*other)->build_id, &shown))
+			facts_add(&file->facts, FACT_LOAD_DISPUTED,
+				  "sysfs has other builds of modules than the recording; give a "
+				  "--root that was saved with it");
+	}
+	return 0;
+}
+
 /* With what is known of the load, and no file yet. NULL if memory ran out. */
 static struct module_file *new_file(const struct boot *boot, const struct load *load)
 {
@@ -32,6 +50,8 @@ static struct module_file *new_file(const struct boot *boot, const struct load *
 	/* The load's own ID wins. If the kernel now shows another, the module was replaced since.
 	 */
 	file->build_id = load->build_id.size ? load->build_id : shown;
+	if (shown.size && !load->build_id.size && check_shown_ids(boot, file))
+		return NULL;
 	file->is_replaced = build_id_conflicts(&file->build_id, &shown);
 	file->load = load;
 	file->base = load->kind == LOAD_MODULE ? load_base(load) : 0;

@@ -145,3 +145,26 @@ raise_sysfs() {
 	run --separate-stderr -0 "$KMODMAP" annotate --root empty --kallsyms twice text
 	has "$stderr" 'another boot'
 }
+
+@test "a frame whose address is not where the inputs have its name refutes its module" {
+	copy_root x86_64-6.1 symbols proc/kallsyms
+	for root in "$OLD" symbols; do
+		printf ' [<%s>] demo_burn+0x4/0xa0 [demo]\n [<ffffffffc04602d4>]\n' ffffffffc04600e4 >same
+		sed s/c04600e4/c0460104/ same >moved
+		run --separate-stderr -0 "$KMODMAP" annotate --root "$root" same
+		has "$output" 'c04602d4>] demo_spin+0x4'
+		run --separate-stderr -0 "$KMODMAP" annotate --root "$root" moved
+		same "$output" "$(<moved)"
+		has "$stderr" 'moved:1: this is another build of demo'
+	done
+}
+
+@test "sysfs vouches for no file once it has another build of a recorded module" {
+	copy_root x86_64-6.1 root lib proc/modules proc/sys sys
+	for case in "$(build_id_of "$OLD_FILES/demo-lib.ko"):observed" 0123abcd:assumed; do
+		new_recording perf.data "$OLD_RELEASE" "module [demo] ffffffffc0460000 5000" \
+			"module [demo_lib] ffffffffc0459000 4000 ${case%:*}" "sample ffffffffc04602d4"
+		ask 0 samples symbol,basis --root root --perf perf.data
+		rows "demo_spin ${case#*:}"
+	done
+}

@@ -77,6 +77,18 @@ static int check_image_size(const struct boot *boot, struct query *query, struct
 	return size != printed;
 }
 
+/* A hashed or signed address is far off, and on Thumb one may be off by one. */
+static bool lies_elsewhere(const struct token *token, const struct kmodmap_answer *answer)
+{
+	uint64_t near = (uint64_t)(may_be_hashed(token->address) ? 1 : 16) << 20;
+	uint64_t distance = MIN(token->address - answer->address, answer->address - token->address);
+
+	return token->kind == TOKEN_SYMBOL && token->address && token->query.size &&
+	       !token->is_debuggers && answer->status == KMODMAP_STATUS_OK &&
+	       answer->address != KMODMAP_UNKNOWN && basis_is_firm(answer->basis) && distance > 1 &&
+	       distance < near;
+}
+
 /* Returns REFUTED, and then @spot has the module. */
 static int check_token(const struct boot *boot, const struct token *token, struct spot *spot,
 		       struct error *why)
@@ -98,6 +110,11 @@ static int check_token(const struct boot *boot, const struct token *token, struc
 	if (is_named && spot->answer.status == KMODMAP_STATUS_WRONG_FILE) {
 		spot->answer.module = spot->answer.module ?: KERNEL_IMAGE_NAME;
 		return token_is_in_image(token) ? check_image_size(boot, &query, why) : REFUTED;
+	}
+	if (is_named && lies_elsewhere(token, &spot->answer)) {
+		error_set(why, "the inputs have this frame at %#" PRIx64 "; name those of its boot",
+			  spot->answer.address);
+		return REFUTED;
 	}
 	if (!shows_contents || !spot->section || !spot->answer.section ||
 	    !spot_is_in_module(spot) || (spot->facts & FACT(TEXT_HAS_BUILD_ID)))
