@@ -113,8 +113,8 @@ that has moved gives a sample whose period is the change, as in perf.
 
 *--format folded* prints each distinct stack once, sorted, as flame graph tools
 read them: _comm_;_outermost_;...;_innermost_ _COUNT_. The count is of samples.
-One with no kernel frame is _comm_;[user], so that a flame graph shows true
-shares. A frame with no symbol is written [_module_] or [unknown].
+One with no kernel frame is _comm_;[user], or _comm_;[guest] if a KVM guest was
+running, so that a flame graph shows true shares. A frame with no symbol is written [_module_] or [unknown].
 
 ## report
 

@@ -15,6 +15,7 @@ TESTS += \
 	tests/cli/compressed.bats \
 	tests/cli/debug-package.bats \
 	tests/cli/diagnose.bats \
+	tests/cli/doubt.bats \
 	tests/cli/export-elf.bats \
 	tests/cli/export-gdb.bats \
 	tests/cli/export.bats \

@@ -56,7 +56,9 @@ static void check_size(const struct boot *boot, struct module_file *file,
 				      file_path(file), file->code_size, room));
 
 	/* A list that was made for perf has its sizes cut at the next base. */
-	if (layout->size_differs && !(layout->listed_size > file->size && file->size == to_next))
+	if (layout->listed_size > file->size && file->size == to_next)
+		return;
+	if (layout->size_differs)
 		facts_add(&file->facts, FACT_MISFIT,
 			  boot_reason(boot,
 				      "%s would be listed with the size %" PRIu64
@@ -119,10 +121,6 @@ int file_check_fit(const struct boot *boot, struct module_file *file, struct err
 int file_check_first_function(const struct boot *boot, struct module_file *file)
 {
 	const struct load *load = file->load;
-
-	if (!load->start)
-		return 0;
-
 	const struct symbol_list *list = boot_kallsyms(boot);
 	const sysfs_sections *sysfs = boot_sysfs(boot, load);
 	uint64_t page = 0;
@@ -132,15 +130,15 @@ int file_check_first_function(const struct boot *boot, struct module_file *file)
 	array_for_each(line, &kallsyms_of_load(list, load)->lines)
 		if (!page && kallsym_is_code(*line) && (*line)->address >= load->start)
 			page = (*line)->address / SMALLEST_PAGE;
-	if (!page || page == load->start / SMALLEST_PAGE)
+	if (!page || page == load->start / SMALLEST_PAGE || (!load->start && !sysfs->count))
 		return 0;
 
 	facts_add(&file->facts, FACT_CODE_OFF_BASE,
-		  "kallsyms has no code at a module's listed base; save both again, or name the "
-		  "module's file");
+		  "kallsyms has no code where the list or sysfs has a module's start; save them "
+		  "again, or name the module's file");
 
 	/* sysfs may be of the same later load, unless it shows what comes before the code. */
-	bool shows_base = false;
+	bool shows_base = !load->start;
 	bool shows_code = false;
 
 	array_for_each(section, sysfs) {

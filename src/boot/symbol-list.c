@@ -307,9 +307,11 @@ int symbol_list_init(struct symbol_list *list, struct kallsyms *table)
 		return -ENOMEM;
 
 	const char *why_all = why_all_partial(list, &counts);
+	const char *why_filtered = why_all ?: why_image_partial(list, &counts);
 
-	list->why_partial = why_all ?: why_image_partial(list, &counts) ?: list->why_partial;
-	if (check_modules(list, &counts, why_all))
+	/* Whatever filtered the image's lines went over those of the modules too. */
+	list->why_partial = why_filtered ?: list->why_partial;
+	if (check_modules(list, &counts, list->has_code ? why_filtered : why_all))
 		return -ENOMEM;
 	array_sort(&list->owners, compare_owners);
 	return 0;

@@ -11,9 +11,10 @@ struct stack {
 	const struct kmodmap_tally *const *frames;
 	size_t depth;
 	uint64_t samples;
+	bool in_guest;
 };
 
-/* A line is made of the thread's name, and then the frames from the outermost, or else [user]. */
+/* A line has the thread's name, and then the frames from the outermost, [user] or [guest]. */
 static size_t word_count(const struct stack *stack)
 {
 	return 1 + MAX(stack->depth, 1);
@@ -30,11 +31,13 @@ static void add_word(struct buffer *line, const struct stack *stack, size_t word
 
 	if (!word) {
 		escape(line, stack->comm ?: "[unknown]", SYNTAX_FOLDED);
-	} else if (frame && frame->symbol) {
+	} else if (!frame) {
+		escape(line, stack->in_guest ? "[guest]" : "[user]", SYNTAX_FOLDED);
+	} else if (frame->symbol) {
 		escape(line, frame->symbol, SYNTAX_FOLDED);
 	} else {
 		append_char(line, '[');
-		escape(line, frame ? frame->module ?: "unknown" : "user", SYNTAX_FOLDED);
+		escape(line, frame->module ?: "unknown", SYNTAX_FOLDED);
 		append_char(line, ']');
 	}
 	if (word + 1 < word_count(stack))
@@ -53,7 +56,7 @@ static int compare_words(const struct stack *a, const struct stack *b, size_t wo
 	const struct kmodmap_tally *frame_a = word ? frame_of(a, word) : NULL;
 	const struct kmodmap_tally *frame_b = word ? frame_of(b, word) : NULL;
 
-	if (word ? frame_a == frame_b : a->comm == b->comm)
+	if (word ? frame_a && frame_a == frame_b : a->comm == b->comm)
 		return 0;
 	if (frame_a && frame_b && frame_a->symbol && frame_b->symbol) {
 		const char *x = frame_a->symbol;
@@ -115,7 +118,7 @@ static void print_stacks(const struct kmodmap_tally *const *tallies, bool keep_u
 
 	for (count = 0; *tallies; tallies++) {
 		struct stack stack = { (*tallies)->comm, (*tallies)->frames, 0,
-				       (*tallies)->self_samples };
+				       (*tallies)->self_samples, (*tallies)->in_guest };
 
 		while (stack.frames[stack.depth])
 			stack.depth++;

@@ -81,7 +81,8 @@ bool module_is_installed(const struct object *object, const char *release)
 
 	const char *inside = path_in_tree(path, name);
 
-	if (!inside || starts_with(inside, "build/") || starts_with(inside, "source/"))
+	if (!inside || starts_with(inside, "build/") || starts_with(inside, "source/") ||
+	    strstr(inside - 1, MARK_IN_PATH))
 		return false;
 
 	/* A debug file has lost its .modinfo, but only a kernel's own modules go to this folder. */

@@ -17,6 +17,9 @@ struct file_release file_release_of(const struct object *object);
 
 bool file_release_is(struct file_release release, const char *name);
 
+/* mend and snapshot keep a module's file under this folder if its answers were not firm. */
+#define MARK_IN_PATH "/kmodmap-assumed/"
+
 /*
  * Whether a module is one of those that came with a kernel of @release, or with NULL of its own.
  * Only then does the release say which build it is: drivers and build trees are rebuilt all day.

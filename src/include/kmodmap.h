@@ -221,6 +221,7 @@ struct kmodmap_sample {
 	int32_t cpu; /* -1 if unknown, as are the next two */
 	int32_t pid;
 	int32_t tid;
+	bool in_guest; /* since 1.2: it has no frames because a KVM guest was running */
 };
 
 /*
@@ -267,6 +268,8 @@ struct kmodmap_tally {
 	double self_period; /* the sums of their periods */
 	double total_period;
 	double event_period; /* of all the event's samples, those in user space too */
+
+	bool in_guest; /* since 1.2, by stack: as in the samples */
 };
 
 /*

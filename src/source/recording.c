@@ -2,6 +2,7 @@
 #include "source/recording.h"
 
 #include "base/limits.h"
+#include "files/file-release.h"
 #include "formats/elf/machines.h"
 #include "formats/text/module-name.h"
 #include "source/records.h"

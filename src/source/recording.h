@@ -7,9 +7,6 @@
 
 #include "source/inputs.h"
 
-/* mend keeps a module's file under this folder if its answers were not firm. */
-#define MARK_IN_PATH "/kmodmap-assumed/"
-
 struct recording {
 	struct source *source;
 	struct perf_reader *reader; /* that read the loads, and has the header */

@@ -129,3 +129,31 @@ image_symbols() {
 		rows "f $basis"
 	done
 }
+
+@test "a snapshot's doubted file is not taken for an installed one" {
+	basis_with 6.12.0 src/linux
+	"$KMODMAP" snapshot saved --root empty --proc-modules list --release 6.12.0 --module-dir files
+	ask 0 resolve symbol,basis --root empty --proc-modules list --release 6.12.0 \
+		--module-dir saved $WORK
+	rows "work assumed"
+}
+
+@test "a filter that shows in the image's lines counts against the modules too" {
+	mkdir empty
+	grep -F '[demo]' "$OLD/proc/kallsyms" >observed
+	{ echo 'ffffffff81000100 t some_demo' && cat observed; } >assumed
+	for basis in observed assumed; do
+		ask 0 resolve symbol,basis --root empty --kallsyms $basis "$OLD_SPIN"
+		rows "demo_spin $basis"
+	done
+}
+
+@test "kallsyms is held against sysfs with no list and no file" {
+	copy_root x86_64-6.1 root sys proc/sys
+	grep -F '[demo' "$OLD/proc/kallsyms" >root/proc/kallsyms
+	ask 0 resolve symbol,basis --root root "$OLD_SPIN"
+	rows "demo_spin observed"
+	sed -i '/\[demo\]/s/^ffffffffc0460/ffffffffc0461/' root/proc/kallsyms
+	ask 0 resolve symbol,basis --root root 'demo_spin+0x4 [demo]'
+	rows "demo_spin assumed"
+}

@@ -14,7 +14,8 @@ listing() {
 
 @test "kallsyms alone gives the names that each kernel gave" {
 	for root in "${ALL_ROOTS[@]}"; do
-		copy_root "$root" "$root" proc/kallsyms
+		# The fixtures' lines of the image are trimmed, which would cast doubt on all.
+		grep -F '[' "$ROOTS/$root/proc/kallsyms" | install -Dm644 /dev/stdin "$root/proc/kallsyms"
 		sed -n 's/.*address \(.*\) is \(.*\)+\(.*\)\/.* \[\(.*\)\]/\1 \2 \3 \4 observed/p' \
 			"$ROOTS/$root/dmesg.txt" >said
 		ask 0 resolve input,symbol,offset,module,basis --root "$root" < <(cut -d' ' -f1 said)

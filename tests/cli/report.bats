@@ -142,6 +142,13 @@ a\x3bb\x0ac;demo_burn;demo_burn;demo_spin 1'
 	same "$output" "$kernel"
 }
 
+@test "a guest's time is not the host's user space" {
+	printf '%s\n' 'guest 77' 'sample ffffffff81000100' 'sample ffffffff81000200' |
+		"$BUILD/tests/tools/make-recording" guest.data 6.1.0 x86_64
+	run -0 --separate-stderr "$KMODMAP" samples --root "$ROOT" --perf guest.data --format folded
+	same "${output#*;}" '[guest] 2'
+}
+
 @test "--by line counts the lines that addr2line gives for the sampled addresses" {
 	objdump -i | grep -q elf64-x86-64 || skip "binutils must know the fixture's machine"
 	awk -v RS= -F '\n' '$2 ~ /demo_spin\+/ { split($2, word, /[+ ]/); print word[3] }' \

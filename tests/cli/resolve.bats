@@ -280,11 +280,12 @@ new_kernel() {
 	new_kernel aa01
 	printf 'ffffffff81600%s\n' '000 T _text' '040 T start_kernel' '100 T _etext' >kallsyms
 	for file in vmlinux System.map; do
-		for input in --perf=perf.data --kallsyms=kallsyms; do
+		# Three lines of kallsyms give the offset, but prove no file.
+		for case in --perf=perf.data:computed --kallsyms=kallsyms:assumed; do
 			ask 1 resolve address,module,symbol,offset,basis --root root --vmlinux $file \
-				$input ffffffff81600044 start_kernel+0x4 ffffffff81000044
-			rows "0xffffffff81600044 vmlinux start_kernel 0x4 computed" \
-				"0xffffffff81600044 vmlinux start_kernel 0x4 computed" \
+				"${case%:*}" ffffffff81600044 start_kernel+0x4 ffffffff81000044
+			rows "0xffffffff81600044 vmlinux start_kernel 0x4 ${case#*:}" \
+				"0xffffffff81600044 vmlinux start_kernel 0x4 ${case#*:}" \
 				"0xffffffff81000044 - - - -"
 		done
 	done

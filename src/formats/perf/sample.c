@@ -108,6 +108,7 @@ bool sample_parse(const struct raw_record *record, const struct event *event, en
 
 	sample->frames = ++frames;
 	sample->frame_count = 0;
+	sample->in_guest = kernel == MODE_KERNEL && is_guest_mode(record_mode(record));
 	if (record_mode(record) != kernel)
 		return true;
 

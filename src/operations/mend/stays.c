@@ -2,6 +2,7 @@
 #include "operations/mend/stays.h"
 
 #include "base/text.h"
+#include "files/file-release.h"
 #include "lookup/resolver.h"
 #include "operations/writing/listing.h"
 

@@ -248,8 +248,12 @@ static void count_frame(struct counts *counts, uint64_t sample, double period, b
 static int count_stack(struct profile *profile, const struct kmodmap_sample *sample, uint32_t event)
 {
 	const struct stack_head head = { sample->comm, sample->event };
-	size_t slots = HEAD_SLOTS + profile->frames.count + 1;
-	struct row row = { .tally.comm = sample->comm, .event = event };
+	struct row row = { .tally.comm = sample->comm,
+			   .tally.in_guest = sample->in_guest,
+			   .event = event };
+
+	/* A second NULL tells a guest's empty list from that of user space. */
+	size_t slots = HEAD_SLOTS + profile->frames.count + 1 + sample->in_guest;
 
 	if (!array_reserve(&profile->stack_rows, profile->stack_rows.count + 1) ||
 	    !array_reserve(&profile->stack, slots))
@@ -260,7 +264,7 @@ static int count_stack(struct profile *profile, const struct kmodmap_sample *sam
 	memcpy(key, &head, sizeof(head));
 	for (uint32_t i = 0; i < profile->frames.count; i++)
 		key[HEAD_SLOTS + i] = &profile->place_rows.items[profile->frames.items[i]]->tally;
-	key[slots - 1] = NULL;
+	key[HEAD_SLOTS + profile->frames.count] = key[slots - 1] = NULL;
 
 	int added = numbering_find(&profile->stacks, key, slots * sizeof(void *), &row.number);
 

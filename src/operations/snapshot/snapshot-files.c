@@ -88,14 +88,15 @@ static const char *place_in_tree(const struct boot *boot, const struct module *m
 
 /* A file of the tree keeps its path, since perf and diagnose go by the one in a recording. */
 static void name_module_file(const struct snapshot *snapshot, const struct module *module,
-			     char *stem, size_t size)
+			     bool in_doubt, char *stem, size_t size)
 {
 	const char *place = place_in_tree(snapshot->boot, module);
+	const char *folder = module->object->debug_only ? "/kernel/" : "/";
 
-	if (!place) {
-		snprintf(stem, size, "lib/modules/%s/%s%s.ko", snapshot->tree.text,
-			 module->object->debug_only ? "kernel/" : "",
-			 file_name_for(module->name).text);
+	/* --module-dir reads no manifest, and would take the file for an installed one. */
+	if (!place || in_doubt) {
+		snprintf(stem, size, "lib/modules/%s%s%s.ko", snapshot->tree.text,
+			 in_doubt ? MARK_IN_PATH : folder, file_name_for(module->name).text);
 		return;
 	}
 	snprintf(stem, size, "lib/modules/%s%s", snapshot->tree.text, place);
@@ -116,10 +117,11 @@ static bool lacks_only_release(const struct boot *boot, const struct module *mod
 
 static int save_module(struct snapshot *snapshot, const struct module *module)
 {
-	char stem[sizeof(struct file_name) + NAME_MAX + sizeof("lib/modules//kernel/.ko")];
+	char stem[sizeof(struct file_name) + NAME_MAX + sizeof("lib/modules/.ko" MARK_IN_PATH)];
 	const char *why = why_module_assumed(snapshot->boot, module, ANY_TIME);
+	bool in_doubt = why && !lacks_only_release(snapshot->boot, module, why);
 
-	if (why && !lacks_only_release(snapshot->boot, module, why))
+	if (in_doubt)
 		snapshot_note(snapshot, MANIFEST_ASSUMED, module->name, why);
 	if (!module_has_layout(module)) {
 		snapshot_note(snapshot, verdict_on(module), module->name, module->file->reason);
@@ -128,7 +130,7 @@ static int save_module(struct snapshot *snapshot, const struct module *module)
 	if (module->file->is_foreign)
 		snapshot_note(snapshot, MANIFEST_FOREIGN, module->name, NULL);
 
-	name_module_file(snapshot, module, stem, sizeof(stem));
+	name_module_file(snapshot, module, in_doubt, stem, sizeof(stem));
 
 	int err = save_object(snapshot, module->object, stem);
 
