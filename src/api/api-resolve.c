@@ -6,24 +6,24 @@
 int kmodmap_resolve_address(struct kmodmap *map, uint64_t address, unsigned int flags,
 			    const struct kmodmap_answer **answer)
 {
-	const struct spot *spot = NULL;
+	const struct lookup *lookup = NULL;
 	int err = context_open(map);
 
 	if (!err)
-		err = resolve_address(map->resolver, address, flags, &spot, &map->error);
-	*answer = err ? NULL : &spot->answer;
+		err = resolve_address(map->resolver, address, flags, &lookup, &map->error);
+	*answer = err ? NULL : &lookup->answer;
 	return context_result(map, err);
 }
 
 int kmodmap_resolve(struct kmodmap *map, const char *query, unsigned int flags,
 		    const struct kmodmap_answer **answer)
 {
-	const struct spot *spot = NULL;
+	const struct lookup *lookup = NULL;
 	int err = context_open(map);
 
 	if (!err)
-		err = resolve_line(map->resolver, query, flags, &spot, &map->error);
-	*answer = err ? NULL : &spot->answer;
+		err = resolve_line(map->resolver, query, flags, &lookup, &map->error);
+	*answer = err ? NULL : &lookup->answer;
 	return context_result(map, err);
 }
 

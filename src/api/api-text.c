@@ -27,7 +27,7 @@ struct kmodmap_text {
 	struct text_input input;
 	void (*flush)(void *data);
 	void *flush_data;
-	struct spot unanswered;
+	struct lookup unanswered;
 	struct buffer unchanged;
 	struct annotator *annotator; /* made for the first line that is annotated */
 };
@@ -124,7 +124,7 @@ static int open_again(struct kmodmap_text *text)
 	if (!err || err == -ENOMEM)
 		return err ?: 1;
 	log_warning(&map->session.inputs->log, "%s", map->error.message);
-	text->unanswered = spot_without_answer(KMODMAP_STATUS_NO_BASE, map->error.message);
+	text->unanswered = lookup_without_answer(KMODMAP_STATUS_NO_BASE, map->error.message);
 	return 0;
 }
 
@@ -136,14 +136,14 @@ int kmodmap_text_resolve(struct kmodmap_text *text, unsigned int flags, const ch
 	int result;
 
 	while ((result = line_reader_next_entry(text->reader, &line, &map->error)) > 0) {
-		const struct spot *spot = &text->unanswered;
+		const struct lookup *lookup = &text->unanswered;
 		int err = open_again(text);
 
 		if (err > 0)
-			err = resolve_line(map->resolver, line.text, flags, &spot, &map->error);
+			err = resolve_line(map->resolver, line.text, flags, &lookup, &map->error);
 		*query = line.text;
-		*answer = err ? NULL : &spot->answer;
-		if (err || spot->answer.status != KMODMAP_STATUS_INVALID)
+		*answer = err ? NULL : &lookup->answer;
+		if (err || lookup->answer.status != KMODMAP_STATUS_INVALID)
 			return context_stream_result(map, err ?: 1);
 		if (is_lsmod_heading(line.text))
 			log_warning(&map->session.inputs->log, "%s: " LSMOD_ADVICE, text->name);

@@ -88,8 +88,8 @@ void pair_set_callee(struct frame_pair *pair, const char *name, bool is_in_image
 /* Only the image's functions are named, as those depend on no module's file. */
 static const struct call_chains *read_first_chains(const struct boot *boot)
 {
-	struct call_chains *chains = owner_alloc(&boot->results->owner, sizeof(*chains),
-						 array_release);
+	struct call_chains *chains = result_pool_alloc(&boot->results->pool, sizeof(*chains),
+						       array_release);
 	struct error cause;
 
 	if (!chains || !recording_is_file(boot->recording))

@@ -39,7 +39,7 @@ int boot_image_build_id(const struct boot *boot, struct build_id *id)
 const sysfs_sections *boot_sysfs(const struct boot *boot, const struct load *load)
 {
 	static const sysfs_sections none;
-	struct owner *owner = &boot->results->owner;
+	struct result_pool *pool = &boot->results->pool;
 
 	if (!load_is_current(load))
 		return &none;
@@ -49,13 +49,13 @@ const sysfs_sections *boot_sysfs(const struct boot *boot, const struct load *loa
 	if (!results || results->sysfs)
 		return results ? results->sysfs : NULL;
 
-	sysfs_sections *sections = owner_alloc(owner, sizeof(*sections), array_release);
+	sysfs_sections *sections = result_pool_alloc(pool, sizeof(*sections), array_release);
 
 	if (!sections)
 		return NULL;
 	array_for_each(source, &boot->sources)
 		if (!sections->count && (*source)->ops->sections &&
-		    (*source)->ops->sections(*source, load->name, &owner->arena, sections))
+		    (*source)->ops->sections(*source, load->name, &pool->arena, sections))
 			return NULL;
 	return results->sysfs = sections;
 }
@@ -79,8 +79,8 @@ static int compare_addresses(const void *left, const void *right)
 
 static const struct sysfs_index *index_sysfs(const struct boot *boot)
 {
-	struct sysfs_index *index = owner_alloc(&boot->results->owner, sizeof(*index),
-						array_release);
+	struct sysfs_index *index = result_pool_alloc(&boot->results->pool, sizeof(*index),
+						      array_release);
 
 	if (!index)
 		return NULL;
@@ -115,7 +115,7 @@ const struct load *boot_ask_about(const struct boot *boot, const struct load *lo
 
 	if (copy)
 		return copy;
-	copy = arena_alloc(&results->owner.arena, sizeof(*copy));
+	copy = arena_alloc(&results->pool.arena, sizeof(*copy));
 	if (!copy)
 		return NULL;
 	*copy = *load;
@@ -125,7 +125,7 @@ const struct load *boot_ask_about(const struct boot *boot, const struct load *lo
 		return NULL;
 	if (!key)
 		return copy;
-	key = arena_strdup(&results->owner.arena, key);
+	key = arena_strdup(&results->pool.arena, key);
 	return !key || table_put(&results->asked, key, copy) ? NULL : copy;
 }
 

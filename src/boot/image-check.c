@@ -157,7 +157,7 @@ int image_file_check(const struct boot *boot, struct image_file *file, struct ke
 
 	check_build(boot, &file->build, &id, facts);
 	facts_add(
-		facts, FACT_FROM_FILE,
+		facts, FACT_UNVERIFIED,
 		boot_reason(boot,
 			    "%s may be of another build of the kernel; --kallsyms would show that",
 			    file->path));

@@ -89,8 +89,8 @@ static int move_map(struct image_parts *parts, struct kallsyms *map)
 int image_file_use(const struct boot *boot, struct image_file *file,
 		   const struct kernel_image **ret)
 {
-	struct image_parts *parts = owner_alloc(&boot->results->image_owner, sizeof(*parts),
-						release_parts);
+	struct image_parts *parts = result_pool_alloc(&boot->results->image_pool, sizeof(*parts),
+						      release_parts);
 	int has_addresses = parts ? image_file_check(boot, file, &parts->image) : -ENOMEM;
 
 	if (has_addresses < 0)

@@ -125,9 +125,9 @@ static void release_list(void *list)
 
 static const struct symbol_list *make_view(const struct boot *boot)
 {
-	struct owner *owner = &boot->results->owner;
-	struct symbol_list *list = owner_alloc(owner, sizeof(*list), release_list);
-	struct kallsyms *empty = arena_alloc(&owner->arena, sizeof(*empty));
+	struct result_pool *pool = &boot->results->pool;
+	struct symbol_list *list = result_pool_alloc(pool, sizeof(*list), release_list);
+	struct kallsyms *empty = arena_alloc(&pool->arena, sizeof(*empty));
 	struct source *source;
 
 	if (!list || !empty || find_source(boot, &source) ||

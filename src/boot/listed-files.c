@@ -19,7 +19,7 @@ static int open_all(const struct boot *boot, file_list *files)
 
 static bool is_verified(const struct module_file *file)
 {
-	return file_shares_traits(file) && !trust_would_count(&file->facts, FACT_FROM_FILE);
+	return file_shares_traits(file) && !trust_would_count(&file->facts, FACT_UNVERIFIED);
 }
 
 /* Where no file is verified, all answers are assumed, and the files still give the best guess. */
@@ -83,8 +83,8 @@ static void release_listed(void *listed)
 
 static const struct listed_files *look_at_all(const struct boot *boot)
 {
-	struct listed_files *listed = owner_alloc(&boot->results->owner, sizeof(*listed),
-						  release_listed);
+	struct listed_files *listed = result_pool_alloc(&boot->results->pool, sizeof(*listed),
+							release_listed);
 	SCOPED(array_release) file_list files = {};
 	const char *why = NULL;
 

@@ -41,7 +41,8 @@ static int check_shown_ids(const struct boot *boot, struct module_file *file)
 /* With what is known of the load, and no file yet. NULL if memory ran out. */
 static struct module_file *new_file(const struct boot *boot, const struct load *load)
 {
-	struct module_file *file = owner_alloc(&boot->results->owner, sizeof(*file), release_file);
+	struct module_file *file = result_pool_alloc(&boot->results->pool, sizeof(*file),
+						     release_file);
 	struct build_id shown = {};
 
 	if (!file || (load_is_current(load) && boot_read_build_id(boot, load->name, &shown)))
@@ -126,7 +127,7 @@ static void check_release(const struct boot *boot, struct module_file *file)
 	file->is_foreign = saved_of(boot, load)->foreign ||
 			   (!is_listed && !file_release_is(own, boot->places.release) &&
 			    !(file->facts.set & FACT(BUILD_ID_MATCHES)));
-	facts_add(&file->facts, FACT_FROM_FILE, what_would_verify(boot, object));
+	facts_add(&file->facts, FACT_UNVERIFIED, what_would_verify(boot, object));
 	if (release && own.length && !file_release_is(own, release) &&
 	    (load_is_in_kernel(load) || !load->file))
 		facts_add(&file->facts, FACT_OTHER_RELEASE,
@@ -139,7 +140,7 @@ static void check_release(const struct boot *boot, struct module_file *file)
 		file->facts.set |= FACT(INFERRED);
 	else if (load->origin == ORIGIN_USER || (load->file && !load_is_in_kernel(load)))
 		file->facts.set |= FACT(USER_VOUCHES);
-	else if (boot_sure_release(boot) && trust_would_count(&file->facts, FACT_FROM_FILE) &&
+	else if (boot_sure_release(boot) && trust_would_count(&file->facts, FACT_UNVERIFIED) &&
 		 module_is_installed(object, boot_sure_release(boot)))
 		file->facts.set |= FACT(INSTALLED);
 }

@@ -20,7 +20,8 @@ static bool needs_pool(const struct module_file *file, enum module_need need)
 static const struct module *make_module(const struct boot *boot, const struct module_file *file,
 					bool with_pool)
 {
-	struct module *module = owner_alloc(&boot->results->owner, sizeof(*module), release_module);
+	struct module *module = result_pool_alloc(&boot->results->pool, sizeof(*module),
+						  release_module);
 	bool rests_on_tree = file->status == KMODMAP_STATUS_OK && file_rests_on_release(file);
 	const struct loader *loader = file_own_loader(boot, file);
 	const struct listed_files *listed = NULL;

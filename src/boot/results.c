@@ -1,20 +1,20 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "boot/results.h"
 
-void *owner_alloc(struct owner *owner, size_t size, void (*release)(void *thing))
+void *result_pool_alloc(struct result_pool *pool, size_t size, void (*release)(void *thing))
 {
-	void *thing = arena_alloc(&owner->arena, size);
+	void *thing = arena_alloc(&pool->arena, size);
 
-	return !thing || array_push(&owner->owned, (struct owned){ thing, release }) ? NULL : thing;
+	return !thing || array_push(&pool->owned, (struct owned){ thing, release }) ? NULL : thing;
 }
 
-static void owner_clear(struct owner *owner)
+static void clear_pool(struct result_pool *pool)
 {
-	array_for_each(owned, &owner->owned)
+	array_for_each(owned, &pool->owned)
 		owned->release(owned->thing);
-	free(owner->owned.items);
-	arena_release(&owner->arena);
-	*owner = (struct owner){};
+	free(pool->owned.items);
+	arena_release(&pool->arena);
+	*pool = (struct result_pool){};
 }
 
 struct load_results *results_of_load(const struct boot *boot, const struct load *load)
@@ -24,7 +24,7 @@ struct load_results *results_of_load(const struct boot *boot, const struct load 
 
 	if (found)
 		return found;
-	found = arena_alloc(&results->owner.arena, sizeof(*found));
+	found = arena_alloc(&results->pool.arena, sizeof(*found));
 	if (!found)
 		return NULL;
 	found->key = (uintptr_t)load;
@@ -35,9 +35,9 @@ void results_forget_loads(struct boot_results *results)
 {
 	sorted_release(&results->of_loads, NULL);
 	table_release(&results->asked);
-	owner_clear(&results->owner);
+	clear_pool(&results->pool);
 	*results = (struct boot_results){
-		.image_owner = results->image_owner,
+		.image_pool = results->image_pool,
 		.image = results->image,
 		.debug_image = results->debug_image,
 	};
@@ -45,6 +45,6 @@ void results_forget_loads(struct boot_results *results)
 
 void results_forget_image(struct boot_results *results)
 {
-	owner_clear(&results->image_owner);
+	clear_pool(&results->image_pool);
 	results->image = results->debug_image = NULL;
 }

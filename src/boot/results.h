@@ -8,7 +8,7 @@
 #include "boot/boot.h"
 
 /* Frees things together. Zeroed, it is empty. */
-struct owner {
+struct result_pool {
 	struct arena arena;
 	ARRAY(struct owned {
 		void *thing;
@@ -16,8 +16,8 @@ struct owner {
 	}) owned;
 };
 
-/* Zeroed memory, for which @release is called when the owner is cleared. NULL if there is none. */
-void *owner_alloc(struct owner *owner, size_t size, void (*release)(void *thing));
+/* Zeroed memory, for which @release is called when the pool is cleared. NULL if there is none. */
+void *result_pool_alloc(struct result_pool *pool, size_t size, void (*release)(void *thing));
 
 struct load_results {
 	uint64_t key; /* the address of the load */
@@ -27,7 +27,7 @@ struct load_results {
 };
 
 struct boot_results {
-	struct owner owner;
+	struct result_pool pool;
 	struct sorted_set of_loads;
 	struct table asked; /* loads that are in no input */
 	const struct symbol_list *kallsyms;
@@ -36,7 +36,7 @@ struct boot_results {
 	const struct listed_files *listed;
 
 	/* These are slow to make, and depend on no load. */
-	struct owner image_owner;
+	struct result_pool image_pool;
 	const struct kernel_image *image;
 	const struct kernel_image *debug_image;
 };

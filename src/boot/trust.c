@@ -41,7 +41,7 @@ static const struct rule {
 	{ FACT_SYMBOLS_MISSING,	 FACT(AT_SYMBOL_START),			    F | K,	ASSUMED },
 	{ FACT_MAY_BE_GONE,	 0,					    F | K,	ASSUMED },
 	{ FACT_SIGNED_POINTER,	 0,					    F | K,	ASSUMED },
-	{ FACT_FROM_FILE,	 IS_VERIFIED,				    F,		ASSUMED },
+	{ FACT_UNVERIFIED,	 IS_VERIFIED,				    F,		ASSUMED },
 	/* clang-format on */
 };
 

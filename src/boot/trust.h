@@ -28,7 +28,7 @@ enum fact {
 	FACT_SYMBOLS_MISSING,
 	FACT_MAY_BE_GONE, /* freed init code, or BPF code of another time */
 	FACT_SIGNED_POINTER,
-	FACT_FROM_FILE, /* the reason says what would verify the file */
+	FACT_UNVERIFIED, /* the reason says what would verify the file */
 	FACTS_WITH_REASONS,
 
 	/* For an answer. */

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-/* From an address to its spot. */
+/* From an address to its result. */
 #include "base/limits.h"
 #include "boot/evidence.h"
 #include "boot/module-calls.h"
 #include "boot/warnings.h"
 #include "lookup/find.h"
-#include "lookup/spot.h"
+#include "lookup/lookup.h"
 
 #define SEE_THE_SAMPLES "; `kmodmap samples` gives each sample its own"
 
@@ -73,7 +73,7 @@ static bool knows_any_address(const struct boot *boot, const struct kernel_symbo
 }
 
 static int explain_miss(const struct address_question *question, uint64_t address,
-			struct spot *spot)
+			struct lookup *lookup)
 {
 	const struct boot *boot = question->boot;
 	const struct load *load = loads_below(&boot->loads, address, question->at);
@@ -88,20 +88,20 @@ static int explain_miss(const struct address_question *question, uint64_t addres
 
 	if (below && below->layout.code_doubts) {
 		boot_warn_of_traits(boot, below, below->layout.code_doubts);
-		*spot = spot_without_answer(
+		*lookup = lookup_without_answer(
 			KMODMAP_STATUS_UNMAPPED,
 			"past the code of the module below, but its layout is "
 			"assumed; the kernel's config, cpuinfo or --trait settles it");
 	} else if (boot->kernel.hides_addresses) {
-		*spot = spot_without_answer(KMODMAP_STATUS_NO_BASE, boot_why_hidden(boot));
+		*lookup = lookup_without_answer(KMODMAP_STATUS_NO_BASE, boot_why_hidden(boot));
 	} else if (!knows_any_address(boot, &symbols)) {
-		*spot = spot_without_answer(
+		*lookup = lookup_without_answer(
 			KMODMAP_STATUS_NO_BASE,
 			ASK_FOR_MODULES(boot, "nothing says where modules are loaded"));
 	} else {
-		*spot = spot_without_answer(KMODMAP_STATUS_UNMAPPED,
-					    why_unmapped(question, address,
-							 symbols.kallsyms->table->symbols.count));
+		*lookup = lookup_without_answer(
+			KMODMAP_STATUS_UNMAPPED,
+			why_unmapped(question, address, symbols.kallsyms->table->symbols.count));
 	}
 	return 0;
 }
@@ -125,7 +125,7 @@ static const char *keep_name(const struct boot *boot, const struct kallsym *symb
 }
 
 static int in_symbol(const struct address_question *question, const struct location *found,
-		     uint64_t address, struct spot *spot)
+		     uint64_t address, struct lookup *lookup)
 {
 	const struct boot *boot = question->boot;
 	const struct kallsym *symbol = found->place.symbol;
@@ -139,151 +139,155 @@ static int in_symbol(const struct address_question *question, const struct locat
 		facts = module_facts_at(boot, found->module, question->at);
 	symbol_list_add_facts(boot, found->list, &found->place, address, &facts);
 
-	*spot = spot_in_module(found->module, KMODMAP_STATUS_OK, NULL);
-	spot->code = kallsym_is_code(symbol);
-	spot->from = is_from_map ? READ_FROM_FILE : READ_FROM_KALLSYMS;
-	spot->found = is_from_map ? KMODMAP_BASIS_COMPUTED : KMODMAP_BASIS_OBSERVED;
-	spot->answer.module = pool_add(&boot->inputs->names, found->owner);
-	spot->answer.symbol = keep_name(boot, symbol);
-	spot->answer.offset = address - symbol->address;
-	spot->answer.size = found->place.size;
-	if (!spot->answer.module || !spot->answer.symbol)
+	*lookup = lookup_in_module(found->module, KMODMAP_STATUS_OK, NULL);
+	lookup->code = kallsym_is_code(symbol);
+	lookup->from = is_from_map ? READ_FROM_FILE : READ_FROM_KALLSYMS;
+	lookup->found = is_from_map ? KMODMAP_BASIS_COMPUTED : KMODMAP_BASIS_OBSERVED;
+	lookup->answer.module = pool_add(&boot->inputs->names, found->owner);
+	lookup->answer.symbol = keep_name(boot, symbol);
+	lookup->answer.offset = address - symbol->address;
+	lookup->answer.size = found->place.size;
+	if (!lookup->answer.module || !lookup->answer.symbol)
 		return -ENOMEM;
-	spot_add_facts(spot, &facts);
+	lookup_add_facts(lookup, &facts);
 	return 0;
 }
 
-static struct spot in_generated_code(const struct load *code, uint64_t address)
+static struct lookup in_generated_code(const struct load *code, uint64_t address)
 {
-	struct spot spot = spot_without_answer(KMODMAP_STATUS_OK, NULL);
+	struct lookup lookup = lookup_without_answer(KMODMAP_STATUS_OK, NULL);
 
-	spot.code = true;
-	spot.from = READ_FROM_KALLSYMS;
-	spot.found = spot.answer.basis = KMODMAP_BASIS_OBSERVED;
-	spot.answer.module = code->owner;
-	spot.answer.symbol = code->name;
-	spot.answer.offset = address - code->start;
-	spot.answer.size = code->size;
-	return spot;
+	lookup.code = true;
+	lookup.from = READ_FROM_KALLSYMS;
+	lookup.found = lookup.answer.basis = KMODMAP_BASIS_OBSERVED;
+	lookup.answer.module = code->owner;
+	lookup.answer.symbol = code->name;
+	lookup.answer.offset = address - code->start;
+	lookup.answer.size = code->size;
+	return lookup;
 }
 
-static struct spot held_in_turn(const struct location *found)
+static struct lookup held_in_turn(const struct location *found)
 {
-	struct spot spot = spot_without_answer(KMODMAP_STATUS_AMBIGUOUS, NULL);
+	struct lookup lookup = lookup_without_answer(KMODMAP_STATUS_AMBIGUOUS, NULL);
 
 	if (!found->code) {
-		spot.answer.reason = "several modules held this address in turn" SEE_THE_SAMPLES;
+		lookup.answer.reason = "several modules held this address in turn" SEE_THE_SAMPLES;
 	} else if (found->rival->kind == LOAD_MODULE) {
-		spot.answer.reason =
+		lookup.answer.reason =
 			"a program held this address, and a module too" SEE_THE_SAMPLES;
 	} else {
-		spot.answer.module = found->owner;
-		spot.answer.reason = "several programs held this address in turn" SEE_THE_SAMPLES;
+		lookup.answer.module = found->owner;
+		lookup.answer.reason = "several programs held this address in turn" SEE_THE_SAMPLES;
 	}
-	return spot;
+	return lookup;
 }
 
-static struct spot outside_sections(const struct module *module)
+static struct lookup outside_sections(const struct module *module)
 {
 	if (!module_has_layout(module))
-		return spot_in_module(module, module->file->status, module->file->reason);
-	return spot_in_module(module, KMODMAP_STATUS_NO_SYMBOL,
-			      "padding or the loader's stubs, outside any section; look at the "
-			      "calling frame");
+		return lookup_in_module(module, module->file->status, module->file->reason);
+	return lookup_in_module(module, KMODMAP_STATUS_NO_SYMBOL,
+				"padding or the loader's stubs, outside any section; look at the "
+				"calling frame");
 }
 
 static int describe(const struct address_question *question, const struct location *found,
-		    uint64_t address, struct spot *spot)
+		    uint64_t address, struct lookup *lookup)
 {
 	if (found->rival) {
-		*spot = held_in_turn(found);
+		*lookup = held_in_turn(found);
 		return 0;
 	}
 	switch (found->kind) {
 	case IN_SECTION:
-		return spot_in_section(
+		return lookup_in_section(
 			question->boot, found->module, found->section,
 			address - found->module->layout.sections[found->section].address,
-			question->at, spot, question->error);
+			question->at, lookup, question->error);
 	case IN_SYMBOL:
-		return in_symbol(question, found, address, spot);
+		return in_symbol(question, found, address, lookup);
 	case IN_GENERATED:
-		*spot = in_generated_code(found->code, address);
+		*lookup = in_generated_code(found->code, address);
 		break;
 	case IN_IMAGE:
-		*spot = spot_without_answer(
+		*lookup = lookup_without_answer(
 			KMODMAP_STATUS_NO_FILE,
 			"in the kernel image; name its symbols with --kallsyms or --vmlinux");
-		spot->answer.module = found->owner;
+		lookup->answer.module = found->owner;
 		break;
 	case IN_MODULE:
-		*spot = outside_sections(found->module);
+		*lookup = outside_sections(found->module);
 		break;
 	case IN_NOTHING:
-		return explain_miss(question, address, spot);
+		return explain_miss(question, address, lookup);
 	}
 	return 0;
 }
 
-static int find(const struct address_question *question, uint64_t address, struct spot *spot)
+static int find(const struct address_question *question, uint64_t address, struct lookup *lookup)
 {
 	struct location found;
 	int err = boot_find(question->boot, address, question->at, &found);
 
-	err = err ?: describe(question, &found, address, spot);
-	spot->answer.address = address;
+	err = err ?: describe(question, &found, address, lookup);
+	lookup->answer.address = address;
 	return err;
 }
 
 /* Then each frame has to fit, as one that does not may be of other code that lay there. */
-static bool rests_on_frames(const struct spot *spot)
+static bool rests_on_frames(const struct lookup *lookup)
 {
-	return spot->section &&
-	       (spot->module->load->kind == LOAD_INFERRED || spot->module->load->is_unrecorded);
+	return lookup->section &&
+	       (lookup->module->load->kind == LOAD_INFERRED || lookup->module->load->is_unrecorded);
 }
 
-static void doubt_frame_without_call(struct spot *spot)
+static void doubt_frame_without_call(struct lookup *lookup)
 {
-	uint64_t address = spot->answer.address;
+	uint64_t address = lookup->answer.address;
 
-	if (spot->module->load->kind == LOAD_INFERRED) {
-		*spot = spot_without_answer(KMODMAP_STATUS_UNMAPPED,
-					    "it follows no call in the module that --infer found "
-					    "there; it was interrupted, or is of other code");
-		spot->answer.address = address;
+	if (lookup->module->load->kind == LOAD_INFERRED) {
+		*lookup =
+			lookup_without_answer(KMODMAP_STATUS_UNMAPPED,
+					      "it follows no call in the module that --infer found "
+					      "there; it was interrupted, or is of other code");
+		lookup->answer.address = address;
 	} else {
-		spot_add_fact(spot, FACT_TIME_UNPROVEN,
-			      "a return address follows no call in a module that was loaded while "
-			      "recording; other code may have lain there");
+		lookup_add_fact(
+			lookup, FACT_TIME_UNPROVEN,
+			"a return address follows no call in a module that was loaded while "
+			"recording; other code may have lain there");
 	}
 }
 
-static int find_return(const struct address_question *question, uint64_t address, struct spot *spot)
+static int find_return(const struct address_question *question, uint64_t address,
+		       struct lookup *lookup)
 {
-	int err = find(question, address - 1, spot);
+	int err = find(question, address - 1, lookup);
 
-	if (err || !spot_can_call(spot))
-		return err ?: find(question, address, spot);
+	if (err || !lookup_can_call(lookup))
+		return err ?: find(question, address, lookup);
 
-	int interrupted = rests_on_frames(spot) ?
-				  module_lacks_call(question->boot, spot->module, spot->section,
-						    spot->answer.section_offset + 1) :
-				  spot_ends_without_call(question->boot, spot);
-	struct spot here;
+	int interrupted = rests_on_frames(lookup) ?
+				  module_lacks_call(question->boot, lookup->module, lookup->section,
+						    lookup->answer.section_offset + 1) :
+				  lookup_ends_without_call(question->boot, lookup);
+	struct lookup here;
 
-	spot_step_over_call(spot);
+	lookup_step_over_call(lookup);
 	if (interrupted <= 0)
 		return interrupted;
 	err = find(question, address, &here);
 	if (!err && here.answer.status == KMODMAP_STATUS_OK && here.code)
-		*spot = here;
-	if (rests_on_frames(spot))
-		doubt_frame_without_call(spot);
+		*lookup = here;
+	if (rests_on_frames(lookup))
+		doubt_frame_without_call(lookup);
 	return err;
 }
 
 /* With pointer authentication, arm64 signs the bits above its address size, all but bit 55. */
-static int find_signed(const struct address_question *question, uint64_t address, struct spot *spot)
+static int find_signed(const struct address_question *question, uint64_t address,
+		       struct lookup *lookup)
 {
 	static const unsigned int address_sizes[] = { 52, 48, 47, 42, 39, 36 };
 	bool of_kernel = address >> 55 & 1;
@@ -293,7 +297,7 @@ static int find_signed(const struct address_question *question, uint64_t address
 		return 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(address_sizes); i++) {
-		struct spot plain;
+		struct lookup plain;
 		int err = find_return(question, address | UINT64_MAX << address_sizes[i], &plain);
 
 		if (err)
@@ -301,12 +305,12 @@ static int find_signed(const struct address_question *question, uint64_t address
 
 		const struct object *file = plain.module ? plain.module->object : NULL;
 
-		if (spot_can_call(&plain) &&
+		if (lookup_can_call(&plain) &&
 		    (file ? file->machine : question->boot->kernel.machine) == EM_AARCH64) {
-			*spot = plain;
-			spot->answer.address = address;
-			spot_add_fact(
-				spot, FACT_SIGNED_POINTER,
+			*lookup = plain;
+			lookup->answer.address = address;
+			lookup_add_fact(
+				lookup, FACT_SIGNED_POINTER,
 				"a return address is taken to be signed by pointer authentication");
 			break;
 		}
@@ -314,17 +318,17 @@ static int find_signed(const struct address_question *question, uint64_t address
 	return 0;
 }
 
-int spot_at_address(const struct boot *boot, uint64_t address, uint64_t at, bool returning,
-		    struct spot *spot, struct error *error)
+int lookup_address(const struct boot *boot, uint64_t address, uint64_t at, bool returning,
+		   struct lookup *lookup, struct error *error)
 {
 	const struct address_question question = { boot, at, error };
 
 	if (!returning || !address)
-		return find(&question, address, spot);
+		return find(&question, address, lookup);
 
-	int err = find_return(&question, address, spot);
+	int err = find_return(&question, address, lookup);
 
-	if (err || spot->answer.status != KMODMAP_STATUS_UNMAPPED)
+	if (err || lookup->answer.status != KMODMAP_STATUS_UNMAPPED)
 		return err;
-	return find_signed(&question, address, spot);
+	return find_signed(&question, address, lookup);
 }

@@ -37,10 +37,10 @@ static bool is_of_other_build(const struct question *question, const struct modu
 	return true;
 }
 
-int spot_by_name(const struct boot *boot, const struct query *query, uint64_t at, bool returning,
-		 struct spot *spot, struct error *reason)
+int lookup_name(const struct boot *boot, const struct query *query, uint64_t at, bool returning,
+		struct lookup *lookup, struct error *reason)
 {
-	const struct question question = { boot, query, at, returning, spot, reason };
+	const struct question question = { boot, query, at, returning, lookup, reason };
 	const char *owner = query->module.text;
 	const struct module *module = NULL;
 
@@ -60,8 +60,8 @@ int spot_by_name(const struct boot *boot, const struct query *query, uint64_t at
 	int err = query->kind == QUERY_SYMBOL ? answer_symbol(&question, module) :
 						answer_offset(&question, module);
 
-	if (!err && spot->section &&
-	    build_id_matches(&query->build_id, &spot->module->object->build_id))
-		spot_add_facts(spot, &(struct facts){ .set = FACT(TEXT_HAS_BUILD_ID) });
+	if (!err && lookup->section &&
+	    build_id_matches(&query->build_id, &lookup->module->object->build_id))
+		lookup_add_facts(lookup, &(struct facts){ .set = FACT(TEXT_HAS_BUILD_ID) });
 	return err;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-/* From "[MODULE]+0xOFF" or "SECTION+0xOFF [MODULE]" to its spot. */
+/* From "[MODULE]+0xOFF" or "SECTION+0xOFF [MODULE]" to its result. */
 #include "boot/warnings.h"
 #include "lookup/question.h"
 
@@ -35,26 +35,26 @@ static int answer_without_base(const struct question *question, const struct mod
 	}
 
 	const struct placement place = module->layout.sections[section];
-	int err = spot_in_section(question->boot, module, section, offset - place.offset,
-				  question->at, question->spot, question->error);
+	int err = lookup_in_section(question->boot, module, section, offset - place.offset,
+				    question->at, question->lookup, question->error);
 
 	if (err)
 		return err;
-	question->spot->found = place.basis;
-	spot_add_facts(question->spot, &(struct facts){});
+	question->lookup->found = place.basis;
+	lookup_add_facts(question->lookup, &(struct facts){});
 	return 0;
 }
 
 int answer_offset(const struct question *question, const struct module *module)
 {
 	uint64_t offset = question->query->value;
-	struct spot *spot = question->spot;
+	struct lookup *lookup = question->lookup;
 	int err;
 
 	if (module->file->base) {
-		err = spot_at_address(question->boot, add_saturating(module->file->base, offset),
-				      question->at, question->returning, spot, question->error);
-		if (err || (spot->module && spot->module->load == module->load))
+		err = lookup_address(question->boot, add_saturating(module->file->base, offset),
+				     question->at, question->returning, lookup, question->error);
+		if (err || (lookup->module && lookup->module->load == module->load))
 			return err;
 		error_set(question->error, "in no section of %s; `kmodmap map %s` lists them",
 			  module->name, module->name);
@@ -66,8 +66,8 @@ int answer_offset(const struct question *question, const struct module *module)
 	}
 	if (question->returning && offset) {
 		err = answer_without_base(question, module, offset - 1);
-		spot_step_over_call(spot);
-		if (err || spot_can_call(spot))
+		lookup_step_over_call(lookup);
+		if (err || lookup_can_call(lookup))
 			return err;
 	}
 	return answer_without_base(question, module, offset);
@@ -103,10 +103,10 @@ int answer_section(const struct question *question, const struct module *module)
 	if (offset - returning >= place.size)
 		return answer_overshoot(question, place.size, module);
 
-	int err = spot_in_section(question->boot, module, section, offset - returning, question->at,
-				  question->spot, question->error);
+	int err = lookup_in_section(question->boot, module, section, offset - returning,
+				    question->at, question->lookup, question->error);
 
 	if (!err && returning)
-		spot_step_over_call(question->spot);
+		lookup_step_over_call(question->lookup);
 	return err;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-/* From "SYMBOL+0xOFF [MODULE]" to its spot. */
+/* From "SYMBOL+0xOFF [MODULE]" to its result. */
 #include <inttypes.h>
 
 #include "boot/kallsyms-view.h"
@@ -15,18 +15,18 @@ static int answer_from_kallsyms(const struct question *question, const struct sy
 		return answer_overshoot(question, size, match->module);
 
 	bool returning = offset && (question->returning || offset == match->size);
-	int err = spot_at_address(question->boot, start + offset - returning, question->at, false,
-				  question->spot, question->error);
+	int err = lookup_address(question->boot, start + offset - returning, question->at, false,
+				 question->lookup, question->error);
 
 	if (!err && returning)
-		spot_step_over_call(question->spot);
+		lookup_step_over_call(question->lookup);
 	return err;
 }
 
 static int answer_from_file(const struct question *question, const struct symbol_match *match)
 {
 	const struct symbol *symbol = match->symbol;
-	struct spot *spot = question->spot;
+	struct lookup *lookup = question->lookup;
 	uint64_t offset = question->query->value;
 	uint64_t extent = symbol->end - symbol->offset;
 	uint64_t reach = MAX(extent, match->size);
@@ -38,18 +38,18 @@ static int answer_from_file(const struct question *question, const struct symbol
 	bool at_end = offset == symbol->size || offset == extent || offset == reach;
 	bool returning = offset && (question->returning || at_end);
 	uint64_t in_section = symbol->offset + offset - returning;
-	int err = spot_in_section(question->boot, match->module, symbol->section, in_section,
-				  question->at, spot, question->error);
+	int err = lookup_in_section(question->boot, match->module, symbol->section, in_section,
+				    question->at, lookup, question->error);
 
 	if (err)
 		return err;
 	/* The kernel's size runs on past the end of a section. */
 	if (in_section >= match->module->layout.sections[symbol->section].size) {
-		spot->answer.section = NULL;
-		spot->answer.section_offset = KMODMAP_UNKNOWN;
+		lookup->answer.section = NULL;
+		lookup->answer.section_offset = KMODMAP_UNKNOWN;
 	}
 	if (returning)
-		spot_step_over_call(spot);
+		lookup_step_over_call(lookup);
 	return 0;
 }
 

@@ -6,40 +6,41 @@
 /* A kind is never 0. */
 #define KIND_OF(flags) ((flags) | 1U << 31)
 
-void cache_release(struct spot_cache *cache)
+void cache_release(struct lookup_cache *cache)
 {
 	memo_release(&cache->memo);
-	free(cache->spots.items);
+	free(cache->lookups.items);
 }
 
-void cache_clear(struct spot_cache *cache)
+void cache_clear(struct lookup_cache *cache)
 {
 	memo_clear(&cache->memo);
-	cache->spots.count = 0;
+	cache->lookups.count = 0;
 }
 
-struct spot *cache_find(struct spot_cache *cache, uint64_t address, unsigned int flags)
+struct lookup *cache_find(struct lookup_cache *cache, uint64_t address, unsigned int flags)
 {
-	if (!cache->spots.count)
+	if (!cache->lookups.count)
 		return NULL;
 
 	const struct memo_slot *slot = memo_find(&cache->memo, address, KIND_OF(flags));
 
-	return slot->kind ? &cache->spots.items[slot->result] : NULL;
+	return slot->kind ? &cache->lookups.items[slot->result] : NULL;
 }
 
-struct spot *cache_add(struct spot_cache *cache, const struct spot *spot, unsigned int flags)
+struct lookup *cache_add(struct lookup_cache *cache, const struct lookup *lookup,
+			 unsigned int flags)
 {
-	uint64_t address = spot->answer.address;
+	uint64_t address = lookup->answer.address;
 
-	if (cache->spots.count == CAPACITY)
+	if (cache->lookups.count == CAPACITY)
 		cache_clear(cache);
 
-	uint32_t index = (uint32_t)cache->spots.count;
+	uint32_t index = (uint32_t)cache->lookups.count;
 
-	if (memo_prepare(&cache->memo, 0, &address, 1) < 0 || array_push(&cache->spots, *spot))
+	if (memo_prepare(&cache->memo, 0, &address, 1) < 0 || array_push(&cache->lookups, *lookup))
 		return NULL;
 	memo_fill(&cache->memo, memo_find(&cache->memo, address, KIND_OF(flags)), address,
 		  KIND_OF(flags), index);
-	return &cache->spots.items[index];
+	return &cache->lookups.items[index];
 }

@@ -1,21 +1,22 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Spots by address: traces and lists of queries hold the same few thousand again and again. */
+/* Results by address: traces and lists of queries hold the same few thousand again and again. */
 #pragma once
 
 #include "base/memo.h"
-#include "lookup/spot.h"
+#include "lookup/lookup.h"
 
 /* A zeroed one is empty. */
-struct spot_cache {
-	struct memo memo; /* an index into @spots */
-	ARRAY(struct spot) spots;
+struct lookup_cache {
+	struct memo memo; /* an index into @lookups */
+	ARRAY(struct lookup) lookups;
 };
 
-void cache_release(struct spot_cache *cache);
-void cache_clear(struct spot_cache *cache);
+void cache_release(struct lookup_cache *cache);
+void cache_clear(struct lookup_cache *cache);
 
-/* NULL if it is not there. Like the next, the result is valid until a spot is added. */
-struct spot *cache_find(struct spot_cache *cache, uint64_t address, unsigned int flags);
+/* NULL if it is not there. Like the next, the result is valid until a result is added. */
+struct lookup *cache_find(struct lookup_cache *cache, uint64_t address, unsigned int flags);
 
 /* Returns the cache's own copy, or NULL if memory ran out. A full cache starts afresh. */
-struct spot *cache_add(struct spot_cache *cache, const struct spot *spot, unsigned int flags);
+struct lookup *cache_add(struct lookup_cache *cache, const struct lookup *lookup,
+			 unsigned int flags);

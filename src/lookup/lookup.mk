@@ -15,6 +15,8 @@ libinternal_la_SOURCES += \
 	src/lookup/inference-results.c \
 	src/lookup/inference.c \
 	src/lookup/inference.h \
+	src/lookup/lookup.c \
+	src/lookup/lookup.h \
 	src/lookup/oops-size.c \
 	src/lookup/oops-size.h \
 	src/lookup/question.c \
@@ -23,8 +25,6 @@ libinternal_la_SOURCES += \
 	src/lookup/resolver.h \
 	src/lookup/session.c \
 	src/lookup/session.h \
-	src/lookup/spot.c \
-	src/lookup/spot.h \
 	src/lookup/symbol-search.c \
 	src/lookup/symbol-search.h \
 	src/lookup/unrecorded.c \

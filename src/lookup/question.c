@@ -6,7 +6,7 @@
 int answer_with(const struct question *question, enum kmodmap_status status,
 		const struct module *module)
 {
-	*question->spot = spot_in_module(module, status, question->error->message);
+	*question->lookup = lookup_in_module(module, status, question->error->message);
 	return 0;
 }
 

@@ -1,16 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What the parts of spot_by_name() share. */
+/* What the parts of lookup_name() share. */
 #pragma once
 
-#include "lookup/spot.h"
+#include "lookup/lookup.h"
 
 struct question {
 	const struct boot *boot;
 	const struct query *query;
 	uint64_t at;
 	bool returning;
-	struct spot *spot;
-	struct error *error; /* holds the spot's reason too */
+	struct lookup *lookup;
+	struct error *error; /* holds the result's reason too */
 };
 
 /* Answers with a status whose reason is in question->error. @module may be NULL. Returns 0. */

@@ -12,12 +12,12 @@
 
 struct resolver {
 	const struct session *session;
-	struct spot spot; /* the last answer that is not in the cache */
+	struct lookup lookup; /* the last answer that is not in the cache */
 	struct error reason;
 	ARRAY(struct kmodmap_source) sources;
 	struct demangler demangler;
-	uint64_t epoch; /* the session's, as of the cached spots */
-	struct spot_cache cache;
+	uint64_t epoch; /* the session's, as of the cached results */
+	struct lookup_cache cache;
 };
 
 int resolver_new(const struct session *session, struct resolver **ret)
@@ -40,51 +40,51 @@ void resolver_free(struct resolver *resolver)
 }
 
 /* Not every output has a reason column, so each cause is also told once. */
-static void tell_causes(struct resolver *resolver, const struct spot *spot)
+static void tell_causes(struct resolver *resolver, const struct lookup *lookup)
 {
 	const struct boot *boot = resolver->session->boot;
-	const struct module *module = spot->module;
+	const struct module *module = lookup->module;
 
-	if (spot->answer.status == KMODMAP_STATUS_NO_BASE)
+	if (lookup->answer.status == KMODMAP_STATUS_NO_BASE)
 		boot_warn_if_hidden(boot);
-	boot_warn_of_doubt(boot, spot->why_assumed);
+	boot_warn_of_doubt(boot, lookup->why_assumed);
 	if (!module)
 		return;
 	/* A file that is merely absent is no loss where kallsyms gives the name. */
 	if (module->file->reason &&
-	    (spot->answer.status != KMODMAP_STATUS_OK || !module->file->is_absent))
+	    (lookup->answer.status != KMODMAP_STATUS_OK || !module->file->is_absent))
 		boot_warn_of_module(boot, module, resolver->session->at);
-	if (spot->section && spot->found == KMODMAP_BASIS_ASSUMED) {
-		uint32_t of_code = spot->code ? module->layout.code_doubts : 0;
+	if (lookup->section && lookup->found == KMODMAP_BASIS_ASSUMED) {
+		uint32_t of_code = lookup->code ? module->layout.code_doubts : 0;
 
 		boot_warn_of_traits(boot, module, of_code ?: module->layout.doubts);
 	}
 }
 
-static bool is_module_data(const struct spot *spot)
+static bool is_module_data(const struct lookup *lookup)
 {
-	return spot->answer.status == KMODMAP_STATUS_OK && !spot->code && spot->module &&
-	       !spot->module->is_image;
+	return lookup->answer.status == KMODMAP_STATUS_OK && !lookup->code && lookup->module &&
+	       !lookup->module->is_image;
 }
 
-static int finish(struct resolver *resolver, struct spot *spot, unsigned int flags)
+static int finish(struct resolver *resolver, struct lookup *lookup, unsigned int flags)
 {
-	if ((flags & KMODMAP_EXECUTED) && is_module_data(spot)) {
-		uint64_t address = spot->answer.address;
+	if ((flags & KMODMAP_EXECUTED) && is_module_data(lookup)) {
+		uint64_t address = lookup->answer.address;
 
-		*spot = spot_without_answer(
+		*lookup = lookup_without_answer(
 			KMODMAP_STATUS_UNMAPPED,
 			"a module's data lies there now, so the frame is stray or "
 			"in init code that was freed; look at the calling frame");
-		spot->answer.address = address;
+		lookup->answer.address = address;
 	}
-	spot->answer.enters_interrupt = spot->answer.symbol &&
-					(!spot->module || spot->module->is_image) &&
-					is_interrupt_entry(spot->answer.symbol);
-	tell_causes(resolver, spot);
-	if (!(flags & KMODMAP_DEMANGLE) || !spot->answer.symbol)
+	lookup->answer.enters_interrupt = lookup->answer.symbol &&
+					  (!lookup->module || lookup->module->is_image) &&
+					  is_interrupt_entry(lookup->answer.symbol);
+	tell_causes(resolver, lookup);
+	if (!(flags & KMODMAP_DEMANGLE) || !lookup->answer.symbol)
 		return 0;
-	return demangle(&resolver->demangler, &spot->answer.symbol);
+	return demangle(&resolver->demangler, &lookup->answer.symbol);
 }
 
 /* The file's own chain lasts only until its next look-up, which may be another resolver's. */
@@ -108,70 +108,70 @@ static int copy_sources(struct resolver *resolver, const struct kmodmap_source *
 }
 
 /* A return address has the line of its call, but an interrupted instruction has its own. */
-static int find_module_source(const struct boot *boot, struct spot *spot, bool inlines)
+static int find_module_source(const struct boot *boot, struct lookup *lookup, bool inlines)
 {
-	struct kmodmap_answer *answer = &spot->answer;
+	struct kmodmap_answer *answer = &lookup->answer;
 	int interrupted = 0;
 
-	if (spot->after_call && answer->offset < answer->size)
-		interrupted = module_lacks_call(boot, spot->module, spot->section,
+	if (lookup->after_call && answer->offset < answer->size)
+		interrupted = module_lacks_call(boot, lookup->module, lookup->section,
 						answer->section_offset);
 	if (interrupted < 0)
 		return interrupted;
-	return stored_file_source(spot->module->file->stored, boot->debug_search,
-				  spot->module->name, spot->section,
-				  answer->section_offset - (spot->after_call && !interrupted),
+	return stored_file_source(lookup->module->file->stored, boot->debug_search,
+				  lookup->module->name, lookup->section,
+				  answer->section_offset - (lookup->after_call && !interrupted),
 				  inlines, &answer->source);
 }
 
-static int add_source(struct resolver *resolver, struct spot *spot, unsigned int flags)
+static int add_source(struct resolver *resolver, struct lookup *lookup, unsigned int flags)
 {
-	struct kmodmap_answer *answer = &spot->answer;
+	struct kmodmap_answer *answer = &lookup->answer;
 	bool inlines = flags & KMODMAP_INLINES;
 	int err = 0;
 
-	if (!(flags & SOURCE_FLAGS) || !spot->code || answer->status != KMODMAP_STATUS_OK)
+	if (!(flags & SOURCE_FLAGS) || !lookup->code || answer->status != KMODMAP_STATUS_OK)
 		return 0;
-	if (spot->section)
-		err = find_module_source(resolver->session->boot, spot, inlines);
-	else if (!spot->module && streq(answer->module, KERNEL_IMAGE_NAME))
+	if (lookup->section)
+		err = find_module_source(resolver->session->boot, lookup, inlines);
+	else if (!lookup->module && streq(answer->module, KERNEL_IMAGE_NAME))
 		err = boot_image_source(resolver->session->boot, answer->address - answer->offset,
-					answer->address - spot->after_call, inlines,
+					answer->address - lookup->after_call, inlines,
 					&answer->source);
 	return err ?: copy_sources(resolver, &answer->source, flags & KMODMAP_DEMANGLE);
 }
 
 static int find_afresh(struct resolver *resolver, uint64_t address, unsigned int flags,
-		       struct spot **ret, struct error *error)
+		       struct lookup **ret, struct error *error)
 {
 	const struct boot *boot = resolver->session->boot;
-	struct spot spot;
-	int err = spot_at_address(boot, address, resolver->session->at,
-				  flags & KMODMAP_RETURN_ADDRESS, &spot, error);
+	struct lookup lookup;
+	int err = lookup_address(boot, address, resolver->session->at,
+				 flags & KMODMAP_RETURN_ADDRESS, &lookup, error);
 
-	err = err ?: finish(resolver, &spot, flags);
+	err = err ?: finish(resolver, &lookup, flags);
 	if (err)
 		return err;
 	if (resolver->epoch != resolver->session->epoch)
 		cache_clear(&resolver->cache);
 	resolver->epoch = resolver->session->epoch;
-	*ret = cache_add(&resolver->cache, &spot, flags);
+	*ret = cache_add(&resolver->cache, &lookup, flags);
 	return *ret ? 0 : -ENOMEM;
 }
 
 int resolve_address(struct resolver *resolver, uint64_t address, unsigned int flags,
-		    const struct spot **ret, struct error *error)
+		    const struct lookup **ret, struct error *error)
 {
 	bool cache_holds = resolver->epoch == resolver->session->epoch;
-	struct spot *spot = cache_holds ? cache_find(&resolver->cache, address, flags) : NULL;
-	int err = spot ? 0 : find_afresh(resolver, address, flags, &spot, error);
+	struct lookup *lookup = cache_holds ? cache_find(&resolver->cache, address, flags) : NULL;
+	int err = lookup ? 0 : find_afresh(resolver, address, flags, &lookup, error);
 
-	*ret = spot;
-	return err || !(flags & SOURCE_FLAGS) ? err : add_source(resolver, spot, flags);
+	*ret = lookup;
+	return err || !(flags & SOURCE_FLAGS) ? err : add_source(resolver, lookup, flags);
 }
 
 int resolve_frame(struct resolver *resolver, uint64_t address, bool is_return_address,
-		  unsigned int flags, const struct spot **ret, struct frame_result *result,
+		  unsigned int flags, const struct lookup **ret, struct frame_result *result,
 		  struct error *error)
 {
 	flags |= KMODMAP_EXECUTED | (is_return_address ? KMODMAP_RETURN_ADDRESS : 0);
@@ -185,7 +185,7 @@ int resolve_frame(struct resolver *resolver, uint64_t address, bool is_return_ad
 
 /* The query's module, if it has one, is where a line of text puts the address. */
 static int resolve_address_query(struct resolver *resolver, const struct query *query,
-				 unsigned int flags, const struct spot **ret, struct error *error)
+				 unsigned int flags, const struct lookup **ret, struct error *error)
 {
 	int err = resolve_address(resolver, query->value, flags, ret, error);
 
@@ -193,43 +193,43 @@ static int resolve_address_query(struct resolver *resolver, const struct query *
 	    streq((*ret)->answer.module, query->module.text))
 		return err;
 
-	resolver->spot = spot_without_answer(KMODMAP_STATUS_AMBIGUOUS,
-					     "the line names another module than the inputs have "
-					     "there; give the inputs of its own boot");
-	resolver->spot.answer.address = query->value;
-	*ret = &resolver->spot;
+	resolver->lookup = lookup_without_answer(
+		KMODMAP_STATUS_AMBIGUOUS, "the line names another module than the inputs have "
+					  "there; give the inputs of its own boot");
+	resolver->lookup.answer.address = query->value;
+	*ret = &resolver->lookup;
 	return 0;
 }
 
 int resolve_query(struct resolver *resolver, const struct query *query, unsigned int flags,
-		  const struct spot **ret, struct error *error)
+		  const struct lookup **ret, struct error *error)
 {
 	if (query->kind == QUERY_ADDRESS)
 		return resolve_address_query(resolver, query, flags, ret, error);
 
-	int err = spot_by_name(resolver->session->boot, query, resolver->session->at,
-			       flags & KMODMAP_RETURN_ADDRESS, &resolver->spot, &resolver->reason);
+	int err = lookup_name(resolver->session->boot, query, resolver->session->at,
+			      flags & KMODMAP_RETURN_ADDRESS, &resolver->lookup, &resolver->reason);
 
 	if (err) {
 		*error = resolver->reason;
 		return err;
 	}
-	*ret = &resolver->spot;
-	err = finish(resolver, &resolver->spot, flags);
-	return err ?: add_source(resolver, &resolver->spot, flags);
+	*ret = &resolver->lookup;
+	err = finish(resolver, &resolver->lookup, flags);
+	return err ?: add_source(resolver, &resolver->lookup, flags);
 }
 
 int resolve_text(struct resolver *resolver, const char *text, unsigned int flags,
-		 const struct spot **ret, struct error *error)
+		 const struct lookup **ret, struct error *error)
 {
 	struct query query;
 
 	if (query_parse(text, &query))
 		return resolve_query(resolver, &query, flags, ret, error);
 
-	resolver->spot = spot_without_answer(
+	resolver->lookup = lookup_without_answer(
 		KMODMAP_STATUS_INVALID, "not a query; write a hex address, SYMBOL+0xOFF [MODULE] "
 					"or [MODULE]+0xOFF");
-	*ret = &resolver->spot;
+	*ret = &resolver->lookup;
 	return 0;
 }

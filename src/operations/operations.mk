@@ -85,14 +85,14 @@ libinternal_la_SOURCES += \
 	src/operations/map/memory-rows.h \
 	src/operations/map/sections.c \
 	src/operations/map/sections.h \
+	src/operations/mend/mapping-file.c \
+	src/operations/mend/mapping-file.h \
+	src/operations/mend/mappings.c \
+	src/operations/mend/mappings.h \
 	src/operations/mend/mend.c \
 	src/operations/mend/mend.h \
 	src/operations/mend/perf-module.c \
 	src/operations/mend/perf-module.h \
-	src/operations/mend/stay-file.c \
-	src/operations/mend/stay-file.h \
-	src/operations/mend/stays.c \
-	src/operations/mend/stays.h \
 	src/operations/profile/numbering.c \
 	src/operations/profile/numbering.h \
 	src/operations/profile/profile.c \

@@ -61,7 +61,7 @@ static bool find_only_frame(const char *text, struct query *query, unsigned int 
 }
 
 int resolve_line(struct resolver *resolver, const char *text, unsigned int flags,
-		 const struct spot **ret, struct error *error)
+		 const struct lookup **ret, struct error *error)
 {
 	struct query query;
 

@@ -8,4 +8,4 @@
  * if it holds exactly one frame.
  */
 int resolve_line(struct resolver *resolver, const char *text, unsigned int flags,
-		 const struct spot **ret, struct error *error);
+		 const struct lookup **ret, struct error *error);

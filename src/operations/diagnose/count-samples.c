@@ -27,28 +27,29 @@ static void walk_release(struct sample_walk *walk)
 	resolver_free(walk->resolver);
 }
 
-static int judge_in_module(struct sample_walk *walk, const struct spot *spot, struct fault *fault)
+static int judge_in_module(struct sample_walk *walk, const struct lookup *lookup,
+			   struct fault *fault)
 {
-	const struct kmodmap_answer *answer = &spot->answer;
+	const struct kmodmap_answer *answer = &lookup->answer;
 	struct subject *subject;
-	int err = study_subject(walk->study, spot->module, &subject, walk->error);
+	int err = study_subject(walk->study, lookup->module, &subject, walk->error);
 
 	if (err)
 		return err;
-	if (!spot->section) {
+	if (!lookup->section) {
 		if (answer->status != KMODMAP_STATUS_NO_SYMBOL)
 			*fault = subject->fault;
 		fault->mendable = answer->status == KMODMAP_STATUS_OK;
 		return 0;
 	}
 
-	*fault = subject_judge(subject, spot->module, spot->section, answer->section_offset,
+	*fault = subject_judge(subject, lookup->module, lookup->section, answer->section_offset,
 			       answer->address - subject->mapped_at);
 
 	/* Padding has no name to lose, and a stub can only be given a wrong one. */
-	bool is_stub = spot->module->layout.sections[spot->section].stub;
+	bool is_stub = lookup->module->layout.sections[lookup->section].stub;
 
-	if (!spot->symbol && !(is_stub && fault->naming == MISNAMED))
+	if (!lookup->symbol && !(is_stub && fault->naming == MISNAMED))
 		fault->naming = NAMED_RIGHTLY;
 	return 0;
 }
@@ -84,21 +85,21 @@ static int judge_unknown_code(struct sample_walk *walk, uint64_t address, struct
 /* perf looks a return address up as it is, so the same is done here. */
 static int judge(struct sample_walk *walk, uint64_t address, struct fault *fault)
 {
-	const struct spot *spot;
+	const struct lookup *lookup;
 	const struct session *session = walk->study->session;
 	struct location found;
 	int err = boot_find(session->boot, address, session->at, &found);
 
 	if (err || (found.owner && streq(found.owner, KERNEL_IMAGE_NAME)))
 		return err;
-	err = resolve_address(walk->resolver, address, 0, &spot, walk->error);
+	err = resolve_address(walk->resolver, address, 0, &lookup, walk->error);
 	if (err)
 		return err;
 
-	const struct kmodmap_answer *answer = &spot->answer;
+	const struct kmodmap_answer *answer = &lookup->answer;
 
-	if (spot->module)
-		return judge_in_module(walk, spot, fault);
+	if (lookup->module)
+		return judge_in_module(walk, lookup, fault);
 	if (!answer->module)
 		return judge_unknown_code(walk, address, fault);
 	*fault = (struct fault){

@@ -80,7 +80,7 @@ static bool assign_addresses(struct script *script, const struct module *module,
 	return true;
 }
 
-enum whereabouts {
+enum section_state {
 	PLACED,
 	UNKNOWN_CODE,
 	UNKNOWN_DATA,
@@ -89,7 +89,7 @@ enum whereabouts {
 	DISCARDED,
 };
 
-static enum whereabouts whereabouts_of(const struct module *module, uint32_t section)
+static enum section_state state_of(const struct module *module, uint32_t section)
 {
 	const struct placement *place = &module->layout.sections[section];
 
@@ -105,14 +105,14 @@ static enum whereabouts whereabouts_of(const struct module *module, uint32_t sec
 }
 
 /* Names the sections that are parked for one cause, and returns whether there are any. */
-static bool add_comment(struct buffer *text, const struct module *module, enum whereabouts cause,
+static bool add_comment(struct buffer *text, const struct module *module, enum section_state cause,
 			const char *title)
 {
 	bool any = false;
 
 	for (uint32_t i = 1; i < module->object->section_count; i++) {
 		if (!is_allocated(module, i) || !module->object->sections[i].size ||
-		    whereabouts_of(module, i) != cause)
+		    state_of(module, i) != cause)
 			continue;
 		if (!any)
 			buffer_printf(text, "#   parked, %s:", title);

@@ -10,7 +10,7 @@
 #include "formats/perf/perf-file.h"
 #include "formats/perf/sink.h"
 #include "operations/export/export-job.h"
-#include "operations/mend/stays.h"
+#include "operations/mend/mappings.h"
 #include "operations/writing/staging.h"
 
 #define KALLSYMS_PATH "kcore_dir/kallsyms"
@@ -20,13 +20,13 @@ struct mending {
 	const struct mend_request *request;
 	struct staging staging;
 	struct folder folder;
-	struct stays stays;
+	struct mappings mappings;
 	const char *kallsyms; /* its path, if it was written */
 };
 
 static void mending_release(struct mending *mending)
 {
-	stays_release(&mending->stays);
+	mappings_release(&mending->mappings);
 	folder_release(&mending->folder);
 	staging_release(&mending->staging);
 }
@@ -37,8 +37,8 @@ static int begin(struct mending *mending, const struct mend_request *request, st
 
 	mending->request = request;
 	mending->folder.unfinished = request->unfinished;
-	mending->stays.folder = &mending->folder;
-	mending->stays.arena = request->arena;
+	mending->mappings.folder = &mending->folder;
+	mending->mappings.arena = request->arena;
 
 	int err = staging_begin(&mending->staging, request->directory, &mending->folder, error);
 
@@ -52,27 +52,27 @@ static int begin(struct mending *mending, const struct mend_request *request, st
 		return fail_errno(error, request->directory);
 	*strrchr(scratch, '/') = '\0';
 	if (staging->target_exists)
-		mending->stays.absolute_path = arena_strdup(request->arena, scratch);
+		mending->mappings.absolute_path = arena_strdup(request->arena, scratch);
 	else
-		mending->stays.absolute_path = arena_printf(request->arena, "%s/%s", scratch,
-							    path_basename(staging->target.data));
-	return mending->stays.absolute_path ? 0 : -ENOMEM;
+		mending->mappings.absolute_path = arena_printf(request->arena, "%s/%s", scratch,
+							       path_basename(staging->target.data));
+	return mending->mappings.absolute_path ? 0 : -ENOMEM;
 }
 
-static bool has_frames_in_image(const struct stays *stays)
+static bool has_frames_in_image(const struct mappings *mappings)
 {
-	array_for_each(stay, &stays->all)
-		if (!stay->row.module || streq(stay->row.module, KERNEL_IMAGE_NAME))
+	array_for_each(mapping, &mappings->all)
+		if (!mapping->row.module || streq(mapping->row.module, KERNEL_IMAGE_NAME))
 			return true;
 	return false;
 }
 
 static void warn_not_to_move(const struct mending *mending, const struct boot *boot)
 {
-	if (mending->stays.names.lines.length)
+	if (mending->mappings.names.lines.length)
 		log_warning(
 			boot->log,
-			"perf names the modules only while %s stays where it is; after a move, "
+			"perf names the modules only while %s mappings where it is; after a move, "
 			"add each of its modules/*/*.ko with 'perf buildid-cache -a'%s",
 			mending->folder.path,
 			boot->settings->perf.guest ?
@@ -87,13 +87,13 @@ static void warn_not_to_move(const struct mending *mending, const struct boot *b
 static int write_kallsyms(struct mending *mending, const struct boot *boot, struct error *error)
 {
 	SCOPED(buffer_release) struct buffer text = {};
-	const struct buffer *modules = &mending->stays.names.lines;
+	const struct buffer *modules = &mending->mappings.names.lines;
 	bool is_guest = boot->settings->perf.guest;
 	int known = is_guest ? 0 : export_image_symbols(boot, &text);
 
 	if (known < 0 || modules->failed)
 		return known < 0 ? known : -ENOMEM;
-	if (!known && (is_guest || !modules->length || has_frames_in_image(&mending->stays))) {
+	if (!known && (is_guest || !modules->length || has_frames_in_image(&mending->mappings))) {
 		warn_not_to_move(mending, boot);
 		return 0;
 	}
@@ -101,7 +101,7 @@ static int write_kallsyms(struct mending *mending, const struct boot *boot, stru
 	if (modules->length)
 		buffer_add(&text, modules->data, modules->length);
 	mending->kallsyms = arena_printf(mending->request->arena, "%s/" KALLSYMS_PATH,
-					 mending->stays.absolute_path);
+					 mending->mappings.absolute_path);
 	if (!mending->kallsyms)
 		return -ENOMEM;
 	return folder_put_text(&mending->folder, KALLSYMS_PATH, &text, error);
@@ -162,8 +162,8 @@ static int copy_recording(struct mending *mending, const struct boot *boot, stru
 		.destination = mending->folder.path,
 	};
 
-	array_for_each(stay, &mending->stays.all)
-		if (stay->remap.length && array_push(&remaps, stay->remap))
+	array_for_each(mapping, &mending->mappings.all)
+		if (mapping->remap.length && array_push(&remaps, mapping->remap))
 			return -ENOMEM;
 	array_for_each(remap, &remaps)
 		end_at_higher_ones(remap, &remaps);
@@ -198,7 +198,7 @@ static int compare_rows(const void *left, const void *right)
 static int list_rows(const struct mending *mending, const struct settings *settings)
 {
 	struct arena *arena = mending->request->arena;
-	size_t count = mending->stays.all.count;
+	size_t count = mending->mappings.all.count;
 	struct kmodmap_mended *rows = arena_alloc(arena, count * sizeof(*rows));
 	const struct kmodmap_mended **list = arena_alloc(arena, (count + 1) * sizeof(void *));
 
@@ -207,8 +207,8 @@ static int list_rows(const struct mending *mending, const struct settings *setti
 
 	for (size_t i = 0; i < count; i++) {
 		list[i] = &rows[i];
-		rows[i] = mending->stays.all.items[i].row;
-		if (!mending->stays.all.items[i].remap.length)
+		rows[i] = mending->mappings.all.items[i].row;
+		if (!mending->mappings.all.items[i].remap.length)
 			explain(mending, settings, &rows[i]);
 	}
 	qsort(rows, count, sizeof(*rows), compare_rows);
@@ -232,7 +232,7 @@ static void warn_of_kcore(const struct boot *boot, struct arena *arena)
 static int fill(struct mending *mending, struct session *session, struct error *error)
 {
 	const struct boot *boot = session->boot;
-	int err = stays_read_samples(&mending->stays, session, error);
+	int err = mappings_read_samples(&mending->mappings, session, error);
 
 	err = err ?: write_kallsyms(mending, boot, error);
 	err = err ?: copy_recording(mending, boot, error);

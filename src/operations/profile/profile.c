@@ -203,11 +203,11 @@ static int place_frame(void *data, uint64_t address, bool returning, struct fram
 {
 	const struct sample_context *context = data;
 	struct profile *profile = context->profile;
-	const struct spot *spot;
-	int err = resolve_frame(profile->resolver, address, returning, profile->flags, &spot,
+	const struct lookup *lookup;
+	int err = resolve_frame(profile->resolver, address, returning, profile->flags, &lookup,
 				result, context->error);
 
-	return err ?: find_place(profile, &spot->answer, context->event, &result->number);
+	return err ?: find_place(profile, &lookup->answer, context->event, &result->number);
 }
 
 /* With inlined functions the walk gives levels, each of which stands for a list of places. */

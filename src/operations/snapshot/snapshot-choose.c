@@ -22,12 +22,12 @@ static void reading_release(struct frame_reading *reading)
 static int note_frame(void *data, uint64_t address, bool returning, struct frame_result *result)
 {
 	struct frame_reading *reading = data;
-	const struct spot *spot;
-	int err = resolve_frame(reading->resolver, address, returning, 0, &spot, result,
+	const struct lookup *lookup;
+	int err = resolve_frame(reading->resolver, address, returning, 0, &lookup, result,
 				reading->error);
 
-	return err || !spot->module ? err :
-				      table_put(&reading->needed, spot->module->name, reading);
+	return err || !lookup->module ? err :
+					table_put(&reading->needed, lookup->module->name, reading);
 }
 
 static int note_frames(struct frame_reading *reading, struct session *session)

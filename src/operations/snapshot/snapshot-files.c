@@ -111,7 +111,7 @@ static void name_module_file(const struct snapshot *snapshot, const struct modul
 static bool lacks_only_release(const struct boot *boot, const struct module *module,
 			       const char *why)
 {
-	return !boot->kernel.release && why == module->facts.why[FACT_FROM_FILE] &&
+	return !boot->kernel.release && why == module->facts.why[FACT_UNVERIFIED] &&
 	       module_is_installed(module->object, NULL);
 }
 

@@ -8,13 +8,13 @@ static struct trust decide(uint64_t set, enum read_from from)
 	struct facts facts = { .set = set };
 
 	facts.why[FACT_MISFIT] = "misfit";
-	facts.why[FACT_FROM_FILE] = "unverified";
+	facts.why[FACT_UNVERIFIED] = "unverified";
 	return trust_decide(&facts, from, KMODMAP_BASIS_COMPUTED);
 }
 
 static bool is_firm(uint64_t set)
 {
-	return basis_is_firm(decide(set | FACT(FROM_FILE), READ_FROM_FILE).basis);
+	return basis_is_firm(decide(set | FACT(UNVERIFIED), READ_FROM_FILE).basis);
 }
 
 TEST(a_file_needs_evidence_for_it)
@@ -24,13 +24,13 @@ TEST(a_file_needs_evidence_for_it)
 	assert_true(is_firm(FACT(KALLSYMS_AGREES)));
 	assert_true(is_firm(FACT(INSTALLED)));
 	assert_true(is_firm(FACT(USER_VOUCHES)));
-	assert_int_equal(decide(FACT(FROM_FILE) | FACT(INFERRED), READ_FROM_FILE).basis,
+	assert_int_equal(decide(FACT(UNVERIFIED) | FACT(INFERRED), READ_FROM_FILE).basis,
 			 KMODMAP_BASIS_INFERRED);
 }
 
 TEST(every_fact_against_a_file_outweighs_the_release)
 {
-	for (enum fact fact = 0; fact < FACT_FROM_FILE; fact++)
+	for (enum fact fact = 0; fact < FACT_UNVERIFIED; fact++)
 		if (fact != FACT_CODE_OFF_BASE)
 			assert_false(is_firm(UINT64_C(1) << fact | FACT(INSTALLED)));
 }
@@ -45,7 +45,7 @@ TEST(a_build_id_clears_the_file_but_not_its_base_or_time)
 
 TEST(a_wrong_file_costs_kallsyms_nothing)
 {
-	uint64_t set = FACT(FROM_FILE) | FACT(OTHER_BUILD) | FACT(MISFIT);
+	uint64_t set = FACT(UNVERIFIED) | FACT(OTHER_BUILD) | FACT(MISFIT);
 
 	assert_int_equal(decide(set, READ_FROM_FILE).status, KMODMAP_STATUS_WRONG_FILE);
 	assert_int_equal(decide(set, READ_FROM_KALLSYMS).basis, KMODMAP_BASIS_COMPUTED);
@@ -53,7 +53,7 @@ TEST(a_wrong_file_costs_kallsyms_nothing)
 
 TEST(a_sign_against_a_file_is_a_better_reason_than_the_lack_of_one_for_it)
 {
-	assert_string_equal(decide(FACT(FROM_FILE) | FACT(MISFIT), READ_FROM_FILE).why, "misfit");
+	assert_string_equal(decide(FACT(UNVERIFIED) | FACT(MISFIT), READ_FROM_FILE).why, "misfit");
 }
 
 int main(void)

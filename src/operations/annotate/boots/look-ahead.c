@@ -63,12 +63,13 @@ static int restart_after_difference(struct look_ahead *ahead, struct segment_boo
 }
 
 static const struct linked_list *list_against(const struct look_ahead *ahead,
-					      const struct boot *boot, const struct spot *spot,
+					      const struct boot *boot, const struct lookup *lookup,
 					      size_t line)
 {
 	const struct linked_list *list = linked_lists_find(&ahead->prescan.linked_in, line);
 
-	return list && spot_is_in_module(spot) && linked_list_rules_out(list, boot, spot->module) ?
+	return list && lookup_is_in_module(lookup) &&
+			       linked_list_rules_out(list, boot, lookup->module) ?
 		       list :
 		       NULL;
 }
@@ -78,22 +79,22 @@ static int check_linked_in(const struct look_ahead *ahead, struct text_boot *tex
 			   const struct token *token, size_t line)
 {
 	const struct linked_list *list = linked_lists_find(&ahead->prescan.linked_in, line);
-	struct spot spot;
+	struct lookup lookup;
 
 	if (!list || list->has_unloaded || text->diverged || token->kind != TOKEN_ADDRESS ||
 	    token->is_number)
 		return 0;
 
-	int err = spot_at_address(text->boot, token->address, ANY_TIME, token->returning, &spot,
-				  text->error);
+	int err = lookup_address(text->boot, token->address, ANY_TIME, token->returning, &lookup,
+				 text->error);
 
-	if (err || !spot.code || !list_against(ahead, text->boot, &spot, line) ||
-	    spot.module->load->kind == LOAD_INFERRED)
+	if (err || !lookup.code || !list_against(ahead, text->boot, &lookup, line) ||
+	    lookup.module->load->kind == LOAD_INFERRED)
 		return err;
 	error_set(&text->difference,
 		  "the inputs have %s at %#" PRIx64
 		  ", but \"Modules linked in\" in line %zu lacks it",
-		  spot.answer.module, token->address, list->line);
+		  lookup.answer.module, token->address, list->line);
 	return TEXT_DIFFERS;
 }
 
@@ -267,17 +268,17 @@ static int tell_if_offset_is_late(struct look_ahead *ahead)
 	const struct text_boot *text = &ahead->now.text;
 
 	array_for_each(clue, &segment_of(ahead, &ahead->now)->clues) {
-		struct spot spot;
+		struct lookup lookup;
 
 		if (clue->token->kind != TOKEN_ADDRESS || clue->line >= ahead->line->number)
 			continue;
 
-		int err = spot_at_address(text->boot, clue->token->address, ANY_TIME, false, &spot,
-					  text->error);
+		int err = lookup_address(text->boot, clue->token->address, ANY_TIME, false, &lookup,
+					 text->error);
 
 		if (err)
 			return err;
-		if (spot.answer.symbol && !spot_is_in_module(&spot)) {
+		if (lookup.answer.symbol && !lookup_is_in_module(&lookup)) {
 			log_warning(
 				text->boot->log,
 				"%s:%zu: the kernel's frames above this line stay unnamed, as its "
@@ -324,33 +325,34 @@ int look_ahead_at_token(struct look_ahead *ahead, const struct token *token)
 
 /* ---- Answers ---- */
 
-static int weigh_builds(struct look_ahead *ahead, const struct spot **ret)
+static int weigh_builds(struct look_ahead *ahead, const struct lookup **ret)
 {
 	const clue_array *clues = &segment_of(ahead, &ahead->now)->clues;
-	const struct spot *spot = *ret;
+	const struct lookup *lookup = *ret;
 	const char *why = NULL;
 
-	if (!clues->count || !spot->answer.module ||
-	    (spot_is_in_module(spot) ? spot->module->file->status == KMODMAP_STATUS_WRONG_FILE :
-				       !streq(spot->answer.module, KERNEL_IMAGE_NAME)))
+	if (!clues->count || !lookup->answer.module ||
+	    (lookup_is_in_module(lookup) ?
+		     lookup->module->file->status == KMODMAP_STATUS_WRONG_FILE :
+		     !streq(lookup->answer.module, KERNEL_IMAGE_NAME)))
 		return 0;
 
 	/* The check may open files, but asks no resolver, so the answer stays valid. */
 	int err = other_builds_check(&ahead->builds, &ahead->now.text, ahead->input.name, clues,
-				     spot, &why);
+				     lookup, &why);
 
 	if (why) {
-		ahead->refuted = *spot;
-		ahead->refuted.from = spot->from ?: READ_FROM_FILE;
-		spot_add_fact(&ahead->refuted, FACT_TEXT_DIFFERS, why);
-		ahead->refuted.answer.module = spot->answer.module;
+		ahead->refuted = *lookup;
+		ahead->refuted.from = lookup->from ?: READ_FROM_FILE;
+		lookup_add_fact(&ahead->refuted, FACT_TEXT_DIFFERS, why);
+		ahead->refuted.answer.module = lookup->answer.module;
 		*ret = &ahead->refuted;
 	}
 	return err;
 }
 
 int look_ahead_resolve(struct look_ahead *ahead, const struct query *query, unsigned int flags,
-		       const struct spot **ret)
+		       const struct lookup **ret)
 {
 	const struct text_boot *text = &ahead->now.text;
 
@@ -359,7 +361,7 @@ int look_ahead_resolve(struct look_ahead *ahead, const struct query *query, unsi
 }
 
 int look_ahead_resolve_address(struct look_ahead *ahead, uint64_t address, unsigned int flags,
-			       const struct spot **ret)
+			       const struct lookup **ret)
 {
 	const struct text_boot *text = &ahead->now.text;
 	int err = resolve_address(text->resolver, address, flags, ret, text->error);
@@ -369,9 +371,9 @@ int look_ahead_resolve_address(struct look_ahead *ahead, uint64_t address, unsig
 }
 
 const struct linked_list *look_ahead_list_against(const struct look_ahead *ahead,
-						  const struct spot *spot)
+						  const struct lookup *lookup)
 {
-	return list_against(ahead, ahead->now.text.boot, spot, ahead->line->number);
+	return list_against(ahead, ahead->now.text.boot, lookup, ahead->line->number);
 }
 
 int look_ahead_infer(struct look_ahead *ahead)

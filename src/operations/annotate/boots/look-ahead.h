@@ -35,7 +35,7 @@ struct look_ahead {
 	uint64_t generation; /* of the inputs */
 	size_t chosen; /* the one segment that the inputs describe, plus 1; 0 while that is open */
 	bool has_used_inputs; /* for a name, so that no later boot may */
-	struct spot refuted; /* the last answer, if it was */
+	struct lookup refuted; /* the last answer, if it was */
 };
 
 void look_ahead_release(struct look_ahead *ahead);
@@ -47,13 +47,13 @@ int look_ahead_at_token(struct look_ahead *ahead, const struct token *token);
 
 /* Like resolve_query(), but with the doubts that the text casts. */
 int look_ahead_resolve(struct look_ahead *ahead, const struct query *query, unsigned int flags,
-		       const struct spot **ret);
+		       const struct lookup **ret);
 int look_ahead_resolve_address(struct look_ahead *ahead, uint64_t address, unsigned int flags,
-			       const struct spot **ret);
+			       const struct lookup **ret);
 
-/* The present report's "Modules linked in", if that rules out the module of @spot. Or NULL. */
+/* The present report's "Modules linked in", if that rules out the module of @lookup. Or NULL. */
 const struct linked_list *look_ahead_list_against(const struct look_ahead *ahead,
-						  const struct spot *spot);
+						  const struct lookup *lookup);
 
 /* For a frame that has no name. Returns 1 if --infer has run, so that it may have one now. */
 int look_ahead_infer(struct look_ahead *ahead);

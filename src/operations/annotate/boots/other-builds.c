@@ -10,27 +10,27 @@
 #define REFUTED 1
 #define ADVICE "; name the build that was loaded with --module-file"
 
-static int check_code(const struct object *object, const struct spot *spot,
+static int check_code(const struct object *object, const struct lookup *lookup,
 		      const struct code_dump *dump, struct error *why)
 {
 	SCOPED(loaded_code_release) struct loaded_code code = {};
-	int err = loaded_code_read(object, spot->section, &code, why);
+	int err = loaded_code_read(object, lookup->section, &code, why);
 
-	if (err || !loaded_code_differs(&code, spot->answer.section_offset, dump))
+	if (err || !loaded_code_differs(&code, lookup->answer.section_offset, dump))
 		return err;
 	error_set(why, "%s has other code than this line" ADVICE, object->path);
 	return REFUTED;
 }
 
-static int check_trap(const struct object *object, const struct spot *spot,
+static int check_trap(const struct object *object, const struct lookup *lookup,
 		      const struct trap_source *trap, struct error *why)
 {
 	SCOPED(array_release) bug_array bugs = {};
 	int err = bug_table_read(object, &bugs, why);
 
 	array_for_each(bug, &bugs) {
-		if (err || bug->section != spot->section ||
-		    bug->offset != spot->answer.section_offset ||
+		if (err || bug->section != lookup->section ||
+		    bug->offset != lookup->answer.section_offset ||
 		    bug_entry_fits(object, bug, trap->file, trap->line))
 			continue;
 		error_set(why, "the kernel printed %s:%" PRIu32 ", but %s has line %u there" ADVICE,
@@ -41,14 +41,14 @@ static int check_trap(const struct object *object, const struct spot *spot,
 }
 
 /* A file that cannot be read again refutes nothing. Whatever needs its code will say so. */
-static int check_contents(const struct token *token, const struct spot *spot, struct error *why)
+static int check_contents(const struct token *token, const struct lookup *lookup, struct error *why)
 {
 	AUTO(object_free) struct object *object = NULL;
-	int result = object_reopen(spot->module->object, OBJECT_WITHOUT_DEBUG, &object, why);
+	int result = object_reopen(lookup->module->object, OBJECT_WITHOUT_DEBUG, &object, why);
 
 	if (!result)
-		result = token->kind == TOKEN_CODE ? check_code(object, spot, &token->code, why) :
-						     check_trap(object, spot, &token->trap, why);
+		result = token->kind == TOKEN_CODE ? check_code(object, lookup, &token->code, why) :
+						     check_trap(object, lookup, &token->trap, why);
 	return result == -ENOMEM ? result : result == REFUTED;
 }
 
@@ -57,20 +57,21 @@ static int check_image_size(const struct boot *boot, struct query *query, struct
 {
 	uint64_t printed = query->size;
 	struct error ignored;
-	struct spot spot;
+	struct lookup lookup;
 
 	query->size = query->value = 0;
-	if (spot_by_name(boot, query, ANY_TIME, false, &spot, &ignored) == -ENOMEM)
+	if (lookup_name(boot, query, ANY_TIME, false, &lookup, &ignored) == -ENOMEM)
 		return -ENOMEM;
-	if (spot.answer.status != KMODMAP_STATUS_OK || (spot.facts & FACT(BUILD_ID_MATCHES)))
+	if (lookup.answer.status != KMODMAP_STATUS_OK || (lookup.facts & FACT(BUILD_ID_MATCHES)))
 		return 0;
 
-	uint64_t size = spot.symbol ? oops_size(spot.module, spot.symbol) : spot.answer.size;
+	uint64_t size = lookup.symbol ? oops_size(lookup.module, lookup.symbol) :
+					lookup.answer.size;
 
 	error_set(why,
 		  "%s has size %#" PRIx64 " in %s, not %#" PRIx64
 		  "; name the build that ran with --vmlinux",
-		  query->symbol, size, spot.module ? spot.module->object->path : "its symbols",
+		  query->symbol, size, lookup.module ? lookup.module->object->path : "its symbols",
 		  printed);
 	while (size > printed)
 		size >>= 4;
@@ -89,8 +90,8 @@ static bool lies_elsewhere(const struct token *token, const struct kmodmap_answe
 	       distance < near;
 }
 
-/* Returns REFUTED, and then @spot has the module. */
-static int check_token(const struct boot *boot, const struct token *token, struct spot *spot,
+/* Returns REFUTED, and then @lookup has the module. */
+static int check_token(const struct boot *boot, const struct token *token, struct lookup *lookup,
 		       struct error *why)
 {
 	struct query query = query_of_token(token);
@@ -99,39 +100,39 @@ static int check_token(const struct boot *boot, const struct token *token, struc
 	int err;
 
 	if (is_named)
-		err = spot_by_name(boot, &query, ANY_TIME, false, spot, why);
+		err = lookup_name(boot, &query, ANY_TIME, false, lookup, why);
 	else if (shows_contents && token->address)
-		err = spot_at_address(boot, token->address, ANY_TIME, false, spot, why);
+		err = lookup_address(boot, token->address, ANY_TIME, false, lookup, why);
 	else
 		return 0;
 	if (err)
 		return err == -ENOMEM ? err : 0;
 
-	if (is_named && spot->answer.status == KMODMAP_STATUS_WRONG_FILE) {
-		spot->answer.module = spot->answer.module ?: KERNEL_IMAGE_NAME;
+	if (is_named && lookup->answer.status == KMODMAP_STATUS_WRONG_FILE) {
+		lookup->answer.module = lookup->answer.module ?: KERNEL_IMAGE_NAME;
 		return token_is_in_image(token) ? check_image_size(boot, &query, why) : REFUTED;
 	}
-	if (is_named && lies_elsewhere(token, &spot->answer)) {
+	if (is_named && lies_elsewhere(token, &lookup->answer)) {
 		error_set(why, "the inputs have this frame at %#" PRIx64 "; name those of its boot",
-			  spot->answer.address);
+			  lookup->answer.address);
 		return REFUTED;
 	}
-	if (!shows_contents || !spot->section || !spot->answer.section ||
-	    !spot_is_in_module(spot) || (spot->facts & FACT(TEXT_HAS_BUILD_ID)))
+	if (!shows_contents || !lookup->section || !lookup->answer.section ||
+	    !lookup_is_in_module(lookup) || (lookup->facts & FACT(TEXT_HAS_BUILD_ID)))
 		return 0;
-	return check_contents(token, spot, why);
+	return check_contents(token, lookup, why);
 }
 
 int other_builds_check(struct other_builds *builds, const struct text_boot *text,
-		       const char *text_name, const clue_array *clues, const struct spot *spot,
+		       const char *text_name, const clue_array *clues, const struct lookup *lookup,
 		       const char **why)
 {
-	bool of_image = !spot_is_in_module(spot);
+	bool of_image = !lookup_is_in_module(lookup);
 
 	for (size_t *next = &builds->checked[of_image]; *next < clues->count; ++*next) {
 		const struct clue *clue = &clues->items[*next];
 		struct error cause;
-		struct spot found;
+		struct lookup found;
 
 		if (token_is_in_image(clue->token) != of_image ||
 		    table_get(&builds->reasons,
@@ -149,7 +150,7 @@ int other_builds_check(struct other_builds *builds, const struct text_boot *text
 		if (result)
 			return result;
 	}
-	*why = table_get(&builds->reasons, spot->answer.module);
+	*why = table_get(&builds->reasons, lookup->answer.module);
 	return 0;
 }
 

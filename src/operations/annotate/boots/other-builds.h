@@ -14,9 +14,9 @@ struct other_builds {
 	struct table reasons; /* by module */
 };
 
-/* Sets *why if any of the clues refutes the file or kallsyms that @spot is from, or else NULL. */
+/* Sets *why if any of the clues refutes the file or kallsyms that @lookup is from, or else NULL. */
 int other_builds_check(struct other_builds *builds, const struct text_boot *text,
-		       const char *text_name, const clue_array *clues, const struct spot *spot,
+		       const char *text_name, const clue_array *clues, const struct lookup *lookup,
 		       const char **why);
 
 /* Starts again, and passes over the first @skipped clues. */

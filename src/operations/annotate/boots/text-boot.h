@@ -25,9 +25,9 @@ struct text_boot {
 	struct error difference; /* the last one */
 };
 
-static inline bool spot_is_in_module(const struct spot *spot)
+static inline bool lookup_is_in_module(const struct lookup *lookup)
 {
-	return spot->module && !spot->module->is_image;
+	return lookup->module && !lookup->module->is_image;
 }
 
 /* Forgets all that the text has added. Call it first, and again after a refresh of the context. */

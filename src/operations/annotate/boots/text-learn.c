@@ -107,16 +107,16 @@ static int take_placement(struct text_boot *text, const struct token *token)
 	return take_owner(text, token);
 }
 
-/* @spot is where the boot has the kernel's symbol that the token puts elsewhere. */
+/* @lookup is where the boot has the kernel's symbol that the token puts elsewhere. */
 static int take_moved_image(struct text_boot *text, const struct token *token,
-			    const struct spot *spot)
+			    const struct lookup *lookup)
 {
-	uint64_t shift = token->address - spot->answer.address;
+	uint64_t shift = token->address - lookup->answer.address;
 	struct image_info image;
 
 	/* KASLR moves the image by whole pages, which tells it from a hashed or signed address. */
-	if (text->diverged || spot->found != KMODMAP_BASIS_OBSERVED ||
-	    !streq(spot->answer.module, KERNEL_IMAGE_NAME) || !(uint32_t)shift ||
+	if (text->diverged || lookup->found != KMODMAP_BASIS_OBSERVED ||
+	    !streq(lookup->answer.module, KERNEL_IMAGE_NAME) || !(uint32_t)shift ||
 	    shift % SMALLEST_PAGE)
 		return 0;
 	if (boot_locate_image(text->boot, &image))
@@ -132,16 +132,16 @@ static int take_named_owner(struct text_boot *text, const struct token *token)
 	return may_be_hashed(token->address) ? 0 : take_owner(text, token);
 }
 
-/* @spot is where the token's symbol lies in the module's file. */
+/* @lookup is where the token's symbol lies in the module's file. */
 static int take_implied_base(struct text_boot *text, const struct token *token,
-			     const struct spot *spot)
+			     const struct lookup *lookup)
 {
-	const struct placement *place = &spot->module->layout.sections[spot->section];
-	const struct object *object = spot->module->object;
+	const struct placement *place = &lookup->module->layout.sections[lookup->section];
+	const struct object *object = lookup->module->object;
 	struct load load = {
 		.name = token->query.module.text,
 		.origin = ORIGIN_SEEN,
-		.start = token->address - place->offset - spot->answer.section_offset,
+		.start = token->address - place->offset - lookup->answer.section_offset,
 	};
 
 	if (place->region != KMODMAP_REGION_TEXT ||
@@ -161,8 +161,8 @@ static int take_named_address(struct text_boot *text, const struct token *token)
 {
 	const struct query *query = &token->query;
 	bool names_module = query->module.text[0];
-	struct spot found_at;
-	const struct spot *spot = &found_at;
+	struct lookup found_at;
+	const struct lookup *lookup = &found_at;
 
 	if (!query->symbol[0])
 		return names_module ? take_owner(text, token) : 0;
@@ -171,24 +171,24 @@ static int take_named_address(struct text_boot *text, const struct token *token)
 
 	/* No output rests on this answer, so it goes without the resolver's warnings. */
 	struct query whole = query_of_token(token);
-	int err = spot_by_name(text->boot, &whole, ANY_TIME, false, &found_at, text->error);
+	int err = lookup_name(text->boot, &whole, ANY_TIME, false, &found_at, text->error);
 
 	if (err)
 		return err;
-	if (spot->answer.address == token->address) {
+	if (lookup->answer.address == token->address) {
 		note_agreement(text, names_module ? query->module.text : NULL);
 		return 0;
 	}
 
-	bool found = spot->answer.status == KMODMAP_STATUS_OK;
+	bool found = lookup->answer.status == KMODMAP_STATUS_OK;
 
-	if (found && !spot_is_in_module(spot))
-		return take_moved_image(text, token, spot);
+	if (found && !lookup_is_in_module(lookup))
+		return take_moved_image(text, token, lookup);
 	if (!names_module)
 		return 0;
-	if (found && spot->section)
-		return take_implied_base(text, token, spot);
-	if (found || spot->answer.status == KMODMAP_STATUS_WRONG_FILE)
+	if (found && lookup->section)
+		return take_implied_base(text, token, lookup);
+	if (found || lookup->answer.status == KMODMAP_STATUS_WRONG_FILE)
 		return take_named_owner(text, token);
 	return 0;
 }

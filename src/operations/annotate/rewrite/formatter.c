@@ -57,25 +57,26 @@ void format_name(struct formatter *formatter, const char *name)
 		add_text(formatter, name, is_name_char);
 }
 
-void format_perf_frame(struct formatter *formatter, const struct spot *spot)
+void format_perf_frame(struct formatter *formatter, const struct lookup *lookup)
 {
-	format_name(formatter, spot->answer.symbol);
-	add_hex(&formatter->out, '+', spot->answer.offset);
+	format_name(formatter, lookup->answer.symbol);
+	add_hex(&formatter->out, '+', lookup->answer.offset);
 }
 
-void format_kernel_frame(struct formatter *formatter, const struct spot *spot)
+void format_kernel_frame(struct formatter *formatter, const struct lookup *lookup)
 {
 	struct buffer *out = &formatter->out;
-	uint64_t size = spot->symbol ? oops_size(spot->module, spot->symbol) : spot->answer.size;
+	uint64_t size = lookup->symbol ? oops_size(lookup->module, lookup->symbol) :
+					 lookup->answer.size;
 
 	buffer_add_string(out, " ");
-	format_perf_frame(formatter, spot);
+	format_perf_frame(formatter, lookup);
 	if (size != KMODMAP_UNKNOWN)
 		add_hex(out, '/', size);
-	if (streq(spot->answer.module, KERNEL_IMAGE_NAME))
+	if (streq(lookup->answer.module, KERNEL_IMAGE_NAME))
 		return;
 	buffer_add_string(out, " [");
-	add_text(formatter, spot->answer.module, is_name_char);
+	add_text(formatter, lookup->answer.module, is_name_char);
 	buffer_add_string(out, "]");
 }
 

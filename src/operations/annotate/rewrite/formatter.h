@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "lookup/demangle.h"
-#include "lookup/spot.h"
+#include "lookup/lookup.h"
 
 /* A lack of memory shows in out.failed. */
 struct formatter {
@@ -17,10 +17,10 @@ struct formatter {
 void format_name(struct formatter *formatter, const char *name);
 
 /* "SYMBOL+0xOFF", as perf prints it. */
-void format_perf_frame(struct formatter *formatter, const struct spot *spot);
+void format_perf_frame(struct formatter *formatter, const struct lookup *lookup);
 
 /* " SYMBOL+0xOFF/0xSIZE [MODULE]", as the kernel prints it. */
-void format_kernel_frame(struct formatter *formatter, const struct spot *spot);
+void format_kernel_frame(struct formatter *formatter, const struct lookup *lookup);
 
 /* " at FILE:LINE", or with functions " at FILE:LINE in INNER, inlined at FILE:LINE in OUTER". */
 void format_source(struct formatter *formatter, const struct kmodmap_source *source);

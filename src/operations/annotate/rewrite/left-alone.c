@@ -67,16 +67,16 @@ void tell_of_no_debug_image(const struct look_ahead *ahead, const struct token *
 }
 
 static int tell_why_no_line(const struct look_ahead *ahead, const struct token *token,
-			    const struct spot *spot)
+			    const struct lookup *lookup)
 {
-	const char *module = spot->answer.module;
+	const char *module = lookup->answer.module;
 	const struct boot *boot = ahead->now.text.boot;
 
-	if (spot->section && !spot->module->file->stored->source) {
+	if (lookup->section && !lookup->module->file->stored->source) {
 		log_count_frame(boot->log, CAUSE_NO_DEBUG_DATA);
 		return 0;
 	}
-	if (!spot->module && streq(module, KERNEL_IMAGE_NAME)) {
+	if (!lookup->module && streq(module, KERNEL_IMAGE_NAME)) {
 		const struct kernel_image *debug = boot_debug_image(boot);
 
 		if (debug && !debug->elf)
@@ -85,11 +85,11 @@ static int tell_why_no_line(const struct look_ahead *ahead, const struct token *
 			return debug ? 0 : -ENOMEM;
 	}
 	TELL(ahead, CAUSE_NO_LINE, "no debug data has a line for %s in %s, as in generated code",
-	     spot->answer.symbol, module);
+	     lookup->answer.symbol, module);
 	return 0;
 }
 
-static int tell_why_unplaced(const struct look_ahead *ahead, const struct spot *spot)
+static int tell_why_unplaced(const struct look_ahead *ahead, const struct lookup *lookup)
 {
 	const struct boot *boot = ahead->now.text.boot;
 	struct kernel_symbols symbols;
@@ -113,27 +113,28 @@ static int tell_why_unplaced(const struct look_ahead *ahead, const struct spot *
 		     "saved module list with --proc-modules%s",
 		     boot->settings->infer ? "" : ", or try --infer");
 	} else {
-		TELL(ahead, CAUSE_UNMAPPED, "%s", spot->answer.reason);
+		TELL(ahead, CAUSE_UNMAPPED, "%s", lookup->answer.reason);
 	}
 	return 0;
 }
 
 int tell_why_left(const struct look_ahead *ahead, const struct token *token,
-		  const struct spot *spot)
+		  const struct lookup *lookup)
 {
-	const struct kmodmap_answer *answer = &spot->answer;
+	const struct kmodmap_answer *answer = &lookup->answer;
 	const struct log *log = log_of(ahead);
 
-	if (spot != &ahead->refuted && spot_is_in_module(spot) && spot->module->file->reason) {
-		log_count_frame(log, boot_warn_of_file(ahead->now.text.boot, spot->module));
+	if (lookup != &ahead->refuted && lookup_is_in_module(lookup) &&
+	    lookup->module->file->reason) {
+		log_count_frame(log, boot_warn_of_file(ahead->now.text.boot, lookup->module));
 		return 0;
 	}
 	switch (answer->status) {
 	case KMODMAP_STATUS_OK:
-		return tell_why_no_line(ahead, token, spot);
+		return tell_why_no_line(ahead, token, lookup);
 	case KMODMAP_STATUS_NO_BASE:
 	case KMODMAP_STATUS_UNMAPPED:
-		return tell_why_unplaced(ahead, spot);
+		return tell_why_unplaced(ahead, lookup);
 	case KMODMAP_STATUS_WRONG_FILE:
 		log_cause(log, CAUSE_REFUTED, answer->module ?: KERNEL_IMAGE_NAME, "%s",
 			  answer->reason);
@@ -149,19 +150,19 @@ int tell_why_left(const struct look_ahead *ahead, const struct token *token,
 }
 
 void tell_of_unlisted(const struct look_ahead *ahead, const struct linked_list *list,
-		      const struct spot *spot)
+		      const struct lookup *lookup)
 {
 	TELL(ahead, CAUSE_UNLISTED,
 	     "the inputs have %s there, but \"Modules linked in\" in line %zu lacks it; give a "
 	     "module list of that moment with --proc-modules",
-	     spot->answer.module, list->line);
+	     lookup->answer.module, list->line);
 }
 
-void tell_of_other_name(const struct look_ahead *ahead, const struct spot *spot)
+void tell_of_other_name(const struct look_ahead *ahead, const struct lookup *lookup)
 {
 	TELL(ahead, CAUSE_OTHER_NAME,
 	     "the inputs have %s at this frame's address; --replace mends the names in modules",
-	     spot->answer.symbol);
+	     lookup->answer.symbol);
 }
 
 void tell_of_cut(const struct look_ahead *ahead)
@@ -174,10 +175,10 @@ void tell_of_cut(const struct look_ahead *ahead)
 int tell_of_unknown_shape(const struct look_ahead *ahead, uint64_t address)
 {
 	const struct text_boot *text = &ahead->now.text;
-	struct spot spot;
-	int err = spot_at_address(text->boot, address, ANY_TIME, false, &spot, text->error);
+	struct lookup lookup;
+	int err = lookup_address(text->boot, address, ANY_TIME, false, &lookup, text->error);
 
-	if (!err && spot.code)
+	if (!err && lookup.code)
 		TELL(ahead, CAUSE_UNKNOWN_SHAPE,
 		     "%#" PRIx64 " is code, but the line is of no known shape; --all names it",
 		     address);

@@ -4,14 +4,14 @@
 
 #include "operations/annotate/boots/look-ahead.h"
 
-/* @spot has no symbol, or lacks the source line that was asked for. Returns 0 or -ENOMEM. */
+/* @lookup has no symbol, or lacks the source line that was asked for. Returns 0 or -ENOMEM. */
 int tell_why_left(const struct look_ahead *ahead, const struct token *token,
-		  const struct spot *spot);
+		  const struct lookup *lookup);
 
 void tell_of_no_debug_image(const struct look_ahead *ahead, const struct token *token);
 void tell_of_unlisted(const struct look_ahead *ahead, const struct linked_list *list,
-		      const struct spot *spot);
-void tell_of_other_name(const struct look_ahead *ahead, const struct spot *spot);
+		      const struct lookup *lookup);
+void tell_of_other_name(const struct look_ahead *ahead, const struct lookup *lookup);
 void tell_of_cut(const struct look_ahead *ahead);
 
 /* For a number that no shape accounts for. It is told of only if it is the address of code. */

@@ -10,19 +10,19 @@ static bool has_offset(const struct token *token, uint64_t offset)
 	return token->offset_end == token->name_end || token->query.value == offset;
 }
 
-static int is_right_in_file(const char *name, const struct token *token, const struct spot *spot,
-			    bool *right)
+static int is_right_in_file(const char *name, const struct token *token,
+			    const struct lookup *lookup, bool *right)
 {
-	uint64_t place = spot->answer.section_offset;
-	uint64_t looked_up = spot->after_call ? place - 1 : place;
+	uint64_t place = lookup->answer.section_offset;
+	uint64_t looked_up = lookup->after_call ? place - 1 : place;
 	const struct symbol *symbol = NULL;
-	int err = symbols_named(symbols_around(spot->module->file->stored, spot->symbol), name,
+	int err = symbols_named(symbols_around(lookup->module->file->stored, lookup->symbol), name,
 				&symbol);
 
 	for (; symbol; symbol = symbol->namesake) {
 		uint64_t extent = MAX(symbol->size, symbol->end - symbol->offset);
 
-		if (symbol->section == spot->section && looked_up - symbol->offset < extent &&
+		if (symbol->section == lookup->section && looked_up - symbol->offset < extent &&
 		    has_offset(token, place - symbol->offset))
 			*right = true;
 	}
@@ -30,19 +30,19 @@ static int is_right_in_file(const char *name, const struct token *token, const s
 }
 
 static int is_right_in_kallsyms(struct kallsyms *table, const char *name, const struct token *token,
-				const struct spot *spot, bool *right)
+				const struct lookup *lookup, bool *right)
 {
 	const struct kallsym *listed = NULL;
 	int err = kallsyms_named(table, name, &listed);
 
 	for (; listed; listed = kallsyms_namesake(table, listed))
-		*right |= listed->address == spot->answer.address - spot->answer.offset &&
-			  has_offset(token, spot->answer.offset);
+		*right |= listed->address == lookup->answer.address - lookup->answer.offset &&
+			  has_offset(token, lookup->answer.offset);
 	return err;
 }
 
-int perf_name_is_right(const struct boot *boot, const struct token *token, const struct spot *spot,
-		       bool *right)
+int perf_name_is_right(const struct boot *boot, const struct token *token,
+		       const struct lookup *lookup, bool *right)
 {
 	char name[SYMBOL_NAME_SIZE];
 
@@ -50,15 +50,15 @@ int perf_name_is_right(const struct boot *boot, const struct token *token, const
 	if (!copy_word(name, sizeof(name), token->name, token->name_end))
 		return 0;
 
-	*right = streq(name, spot->answer.symbol) && has_offset(token, spot->answer.offset);
+	*right = streq(name, lookup->answer.symbol) && has_offset(token, lookup->answer.offset);
 	if (*right)
 		return 0;
-	if (spot->symbol)
-		return is_right_in_file(name, token, spot, right);
+	if (lookup->symbol)
+		return is_right_in_file(name, token, lookup, right);
 
 	const struct symbol_list *list = boot_kallsyms(boot);
 
-	return list ? is_right_in_kallsyms(list->table, name, token, spot, right) : -ENOMEM;
+	return list ? is_right_in_kallsyms(list->table, name, token, lookup, right) : -ENOMEM;
 }
 
 /*
@@ -66,9 +66,9 @@ int perf_name_is_right(const struct boot *boot, const struct token *token, const
  * it could. On s390 it does not even say where the map starts.
  */
 int perf_resolve_map_offset(struct look_ahead *ahead, const struct token *token, unsigned int flags,
-			    const struct spot **ret)
+			    const struct lookup **ret)
 {
-	static const struct spot guess = {
+	static const struct lookup guess = {
 		.answer.status = KMODMAP_STATUS_AMBIGUOUS,
 		.answer.reason = "perf report does not say what this offset counts from; run "
 				 "kmodmap report on the recording",

@@ -51,14 +51,15 @@ static unsigned int address_flags(const struct rewriter *rewriter, const struct 
 	return lookup_flags(rewriter, token) | (token->kind == TOKEN_FAULT ? 0 : KMODMAP_EXECUTED);
 }
 
-static int add_source(struct rewriter *rewriter, const struct token *token, const struct spot *spot)
+static int add_source(struct rewriter *rewriter, const struct token *token,
+		      const struct lookup *lookup)
 {
-	const struct kmodmap_source *source = spot->answer.source;
+	const struct kmodmap_source *source = lookup->answer.source;
 
-	if (!wants_source(rewriter, token) || !spot->code)
+	if (!wants_source(rewriter, token) || !lookup->code)
 		return 0;
 	if (!source || !source->file || !source->line)
-		return tell_why_left(&rewriter->ahead, token, spot);
+		return tell_why_left(&rewriter->ahead, token, lookup);
 	rewriter_copy_up_to(rewriter, token->end);
 	format_source(&rewriter->formatter, source);
 	return 0;
@@ -85,92 +86,93 @@ bool may_be_kernels(uint64_t address, bool is_frame)
 	return address >= (is_frame ? lowest_32bit_module : usual_32bit_module);
 }
 
-static bool has_name(const struct spot *spot)
+static bool has_name(const struct lookup *lookup)
 {
-	return spot->answer.status == KMODMAP_STATUS_OK;
+	return lookup->answer.status == KMODMAP_STATUS_OK;
 }
 
 static int resolve_bare(struct rewriter *rewriter, const struct token *token,
-			const struct spot **spot)
+			const struct lookup **lookup)
 {
 	struct look_ahead *ahead = &rewriter->ahead;
 	unsigned int flags = address_flags(rewriter, token);
 	uint64_t address = token->address;
 
 	if (token->kind == TOKEN_MAP_OFFSET)
-		return perf_resolve_map_offset(ahead, token, flags, spot);
+		return perf_resolve_map_offset(ahead, token, flags, lookup);
 
-	int err = look_ahead_resolve_address(ahead, address, flags, spot);
+	int err = look_ahead_resolve_address(ahead, address, flags, lookup);
 
 	/* On a 32-bit kernel a negative number has its sign extended. */
-	if (!err && token->is_number && !has_name(*spot) && address >= (uint64_t)INT32_MIN)
-		err = look_ahead_resolve_address(ahead, (uint32_t)address, flags, spot);
+	if (!err && token->is_number && !has_name(*lookup) && address >= (uint64_t)INT32_MIN)
+		err = look_ahead_resolve_address(ahead, (uint32_t)address, flags, lookup);
 	return err;
 }
 
 /* Finds the name of a token that has none. *ret stays NULL if there is none to be had. */
-static int find_name(struct rewriter *rewriter, const struct token *token, const struct spot **ret)
+static int find_name(struct rewriter *rewriter, const struct token *token,
+		     const struct lookup **ret)
 {
 	struct look_ahead *ahead = &rewriter->ahead;
 	bool is_frame = token->kind != TOKEN_FAULT && !token->is_number;
 	bool is_kernels = token->kind == TOKEN_MAP_OFFSET ||
 			  may_be_kernels(token->address, is_frame && !token->is_register);
-	const struct spot *spot;
-	int result = resolve_bare(rewriter, token, &spot);
+	const struct lookup *lookup;
+	int result = resolve_bare(rewriter, token, &lookup);
 
-	if (!result && !has_name(spot) && is_kernels && token->kind != TOKEN_FAULT)
+	if (!result && !has_name(lookup) && is_kernels && token->kind != TOKEN_FAULT)
 		result = look_ahead_infer(ahead);
 	if (result > 0)
-		result = resolve_bare(rewriter, token, &spot);
+		result = resolve_bare(rewriter, token, &lookup);
 	if (result)
 		return result;
-	if (!has_name(spot))
-		return is_frame && is_kernels ? tell_why_left(ahead, token, spot) : 0;
+	if (!has_name(lookup))
+		return is_frame && is_kernels ? tell_why_left(ahead, token, lookup) : 0;
 
 	/* A stale word may point at memory that a module got later. */
-	const struct linked_list *list = look_ahead_list_against(ahead, spot);
+	const struct linked_list *list = look_ahead_list_against(ahead, lookup);
 
 	if (list && is_frame)
-		tell_of_unlisted(ahead, list, spot);
-	if (list || (token->is_number && !spot->code))
+		tell_of_unlisted(ahead, list, lookup);
+	if (list || (token->is_number && !lookup->code))
 		return 0;
 
-	const char *name = spot->answer.symbol;
+	const char *name = lookup->answer.symbol;
 
-	if (!spot_is_in_module(spot) && token->place != STACK_NONE)
+	if (!lookup_is_in_module(lookup) && token->place != STACK_NONE)
 		copy_word(rewriter->frame_above, sizeof(rewriter->frame_above), name,
 			  name + strlen(name));
-	*ret = spot;
+	*ret = lookup;
 	return 0;
 }
 
 static int append_name(struct rewriter *rewriter, const struct token *token,
-		       const struct spot *spot)
+		       const struct lookup *lookup)
 {
-	struct spot sized = *spot;
+	struct lookup sized = *lookup;
 
-	if (spot->symbol) {
-		sized.module = oops_size_module(rewriter->ahead.now.text.boot, spot->module,
-						spot->symbol);
+	if (lookup->symbol) {
+		sized.module = oops_size_module(rewriter->ahead.now.text.boot, lookup->module,
+						lookup->symbol);
 		if (!sized.module)
 			return -ENOMEM;
 	}
 	rewriter_copy_up_to(rewriter, token->end);
 	format_kernel_frame(&rewriter->formatter, &sized);
-	return add_source(rewriter, token, spot);
+	return add_source(rewriter, token, lookup);
 }
 
 static int annotate_address(struct rewriter *rewriter, const struct token *token)
 {
-	const struct spot *spot = NULL;
-	int err = find_name(rewriter, token, &spot);
+	const struct lookup *lookup = NULL;
+	int err = find_name(rewriter, token, &lookup);
 
-	if (err || !spot)
+	if (err || !lookup)
 		return err;
-	if (token->kind == TOKEN_FAULT && !spot_is_in_module(spot) &&
-	    !(spot->code && (rewriter->flags & KMODMAP_ALL)))
+	if (token->kind == TOKEN_FAULT && !lookup_is_in_module(lookup) &&
+	    !(lookup->code && (rewriter->flags & KMODMAP_ALL)))
 		return 0;
-	return append_name(rewriter, token, spot);
+	return append_name(rewriter, token, lookup);
 }
 
 static int annotate_symbol(struct rewriter *rewriter, const struct token *token)
@@ -178,7 +180,7 @@ static int annotate_symbol(struct rewriter *rewriter, const struct token *token)
 	struct look_ahead *ahead = &rewriter->ahead;
 	const struct boot *boot = ahead->now.text.boot;
 	unsigned int flags = lookup_flags(rewriter, token);
-	const struct spot *spot;
+	const struct lookup *lookup;
 
 	demangle_in_place(rewriter, token);
 	rewriter->frames_without_lines += token->query.size && !token->has_source;
@@ -198,65 +200,66 @@ static int annotate_symbol(struct rewriter *rewriter, const struct token *token)
 	}
 
 	struct query query = query_of_token(token);
-	int err = look_ahead_resolve(ahead, &query, flags, &spot);
+	int err = look_ahead_resolve(ahead, &query, flags, &lookup);
 
 	/* The address, if there is one, chooses among functions of one name. */
-	if (!err && spot->answer.status == KMODMAP_STATUS_AMBIGUOUS && token->address) {
-		const struct spot *placed;
+	if (!err && lookup->answer.status == KMODMAP_STATUS_AMBIGUOUS && token->address) {
+		const struct lookup *placed;
 
 		err = look_ahead_resolve_address(ahead, token->address, flags, &placed);
 		if (!err && (!has_name(placed) || (streq(placed->answer.symbol, query.symbol) &&
 						   placed->answer.offset == query.value)))
-			spot = placed;
+			lookup = placed;
 	}
 	if (err)
 		return err;
-	return has_name(spot) ? add_source(rewriter, token, spot) :
-				tell_why_left(ahead, token, spot);
+	return has_name(lookup) ? add_source(rewriter, token, lookup) :
+				  tell_why_left(ahead, token, lookup);
 }
 
 /* A caller may have been interrupted at its first instruction, so that name is right too. */
 static int check_perf_name(struct rewriter *rewriter, const struct token *token,
-			   const struct spot **spot, bool *right)
+			   const struct lookup **lookup, bool *right)
 {
 	struct look_ahead *ahead = &rewriter->ahead;
 	unsigned int flags = address_flags(rewriter, token);
-	int err = perf_name_is_right(ahead->now.text.boot, token, *spot, right);
+	int err = perf_name_is_right(ahead->now.text.boot, token, *lookup, right);
 
 	if (err || *right || !token->returning)
 		return err;
 
 	err = look_ahead_resolve_address(ahead, token->address,
-					 flags & ~(unsigned int)KMODMAP_RETURN_ADDRESS, spot);
-	if (!err && has_name(*spot))
-		err = perf_name_is_right(ahead->now.text.boot, token, *spot, right);
-	return err || *right ? err : look_ahead_resolve_address(ahead, token->address, flags, spot);
+					 flags & ~(unsigned int)KMODMAP_RETURN_ADDRESS, lookup);
+	if (!err && has_name(*lookup))
+		err = perf_name_is_right(ahead->now.text.boot, token, *lookup, right);
+	return err || *right ? err :
+			       look_ahead_resolve_address(ahead, token->address, flags, lookup);
 }
 
 static int replace_perf_name(struct rewriter *rewriter, const struct token *token,
-			     const struct spot *spot)
+			     const struct lookup *lookup)
 {
 	cut_out(rewriter, token->name, token->offset_end);
-	format_perf_frame(&rewriter->formatter, spot);
-	return add_source(rewriter, token, spot);
+	format_perf_frame(&rewriter->formatter, lookup);
+	return add_source(rewriter, token, lookup);
 }
 
 static int annotate_perf_unknown(struct rewriter *rewriter, const struct token *token)
 {
-	const struct spot *spot = NULL;
-	int err = find_name(rewriter, token, &spot);
+	const struct lookup *lookup = NULL;
+	int err = find_name(rewriter, token, &lookup);
 
-	return err || !spot ? err : replace_perf_name(rewriter, token, spot);
+	return err || !lookup ? err : replace_perf_name(rewriter, token, lookup);
 }
 
 /* The word after the address was not its name, but prose. */
 static int annotate_in_prose(struct rewriter *rewriter, const struct token *token,
-			     const struct spot *spot)
+			     const struct lookup *lookup)
 {
 	struct token number = *token;
 
 	number.end = token->address_end;
-	return spot->code ? append_name(rewriter, &number, spot) : 0;
+	return lookup->code ? append_name(rewriter, &number, lookup) : 0;
 }
 
 static int annotate_perf_named(struct rewriter *rewriter, const struct token *token)
@@ -264,7 +267,7 @@ static int annotate_perf_named(struct rewriter *rewriter, const struct token *to
 	bool replaces = rewriter->flags & KMODMAP_REPLACE;
 	bool may_be_prose = (rewriter->flags & KMODMAP_ALL) && token->address_end;
 	bool wants_line = wants_source(rewriter, token);
-	const struct spot *spot;
+	const struct lookup *lookup;
 	bool right = false;
 
 	if (!token->name || !(replaces || may_be_prose || wants_line)) {
@@ -273,31 +276,31 @@ static int annotate_perf_named(struct rewriter *rewriter, const struct token *to
 	}
 
 	int err = look_ahead_resolve_address(&rewriter->ahead, token->address,
-					     address_flags(rewriter, token), &spot);
+					     address_flags(rewriter, token), &lookup);
 
 	if (err)
 		return err;
 
 	/* Only modules are mended: perf is right about the image and the BPF code of the time. */
-	bool may_mend = replaces && spot_is_in_module(spot);
+	bool may_mend = replaces && lookup_is_in_module(lookup);
 
-	if (has_name(spot) && (may_mend || may_be_prose || wants_line)) {
-		err = check_perf_name(rewriter, token, &spot, &right);
+	if (has_name(lookup) && (may_mend || may_be_prose || wants_line)) {
+		err = check_perf_name(rewriter, token, &lookup, &right);
 		if (err)
 			return err;
 		if (!right && may_mend)
-			return replace_perf_name(rewriter, token, spot);
+			return replace_perf_name(rewriter, token, lookup);
 		if (!right && may_be_prose)
-			return annotate_in_prose(rewriter, token, spot);
+			return annotate_in_prose(rewriter, token, lookup);
 	}
 	demangle_in_place(rewriter, token);
 	if (right)
-		return add_source(rewriter, token, spot);
+		return add_source(rewriter, token, lookup);
 	if (!wants_line || token->address_end || !may_be_kernels(token->address, true))
 		return 0;
-	if (has_name(spot))
-		tell_of_other_name(&rewriter->ahead, spot);
-	return has_name(spot) ? 0 : tell_why_left(&rewriter->ahead, token, spot);
+	if (has_name(lookup))
+		tell_of_other_name(&rewriter->ahead, lookup);
+	return has_name(lookup) ? 0 : tell_why_left(&rewriter->ahead, token, lookup);
 }
 
 static int rewrite_by_kind(struct rewriter *rewriter, const struct token *token)

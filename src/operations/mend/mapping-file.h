@@ -11,8 +11,8 @@ struct code_range {
 };
 
 /* The range of a placed module's lasting code, or with @init that of its init code. */
-int stay_file_range(const struct boot *boot, const struct module *module, bool init,
-		    struct code_range *range);
+int mapping_file_range(const struct boot *boot, const struct module *module, bool init,
+		       struct code_range *range);
 
 /* The names of all the files so far, for kallsyms. It starts zeroed. */
 struct parked_names {
@@ -24,6 +24,6 @@ struct parked_names {
  * Makes the file for the range of @remap, and sets the build ID and parking address there. Its
  * names are those that a look-up gives now. perf is to know it by @name.
  */
-int stay_file_make(struct linker *linker, const struct module *module, const char *name,
-		   struct remap *remap, struct parked_names *parked, struct bytes *file,
-		   struct error *error);
+int mapping_file_make(struct linker *linker, const struct module *module, const char *name,
+		      struct remap *remap, struct parked_names *parked, struct bytes *file,
+		      struct error *error);

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Follows a recording's frames from module to module, and writes a file for each stay in memory. */
+/* Follows a recording's frames from module to module, and writes a file for each load of one. */
 #pragma once
 
 #include "lookup/session.h"
-#include "operations/mend/stay-file.h"
+#include "operations/mend/mapping-file.h"
 #include "operations/writing/folder.h"
 
 /* The frames in one load of a module, or in some code that is no module. */
-struct mapped_stay {
+struct mapping {
 	struct kmodmap_mended row;
 	struct remap remap; /* its length is 0 if this is no module */
 	const struct load *load; /* NULL if this is no module */
@@ -16,20 +16,20 @@ struct mapped_stay {
 };
 
 /* Starts zeroed but for the first four members. */
-struct stays {
+struct mappings {
 	struct linker linker;
 	const struct folder *folder;
 	const char *absolute_path; /* that the folder will have */
 	struct arena *arena; /* for the strings of the rows */
 
-	ARRAY(struct mapped_stay) all;
+	ARRAY(struct mapping) all;
 	struct table file_names; /* those that perf already knows a module by */
 	struct parked_names names;
 	uint64_t samples;
 	uint64_t moment; /* of the present sample, as struct remap counts them */
 };
 
-void stays_release(struct stays *stays);
+void mappings_release(struct mappings *mappings);
 
 /* Reads all the samples. */
-int stays_read_samples(struct stays *stays, struct session *session, struct error *error);
+int mappings_read_samples(struct mappings *mappings, struct session *session, struct error *error);

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "operations/mend/stay-file.h"
+#include "operations/mend/mapping-file.h"
 
 #include "base/limits.h"
 #include "boot/image.h"
 #include "formats/perf/parking.h"
-#include "lookup/spot.h"
+#include "lookup/lookup.h"
 #include "operations/mend/perf-module.h"
 
 typedef ARRAY(uint64_t) address_array;
@@ -49,8 +49,8 @@ static void range_from_kallsyms(const struct boot *boot, const struct symbol_lis
 	range->end = MIN(range->end, add_saturating(range->start, reach));
 }
 
-int stay_file_range(const struct boot *boot, const struct module *module, bool init,
-		    struct code_range *range)
+int mapping_file_range(const struct boot *boot, const struct module *module, bool init,
+		       struct code_range *range)
 {
 	const struct symbol_list *list = boot_kallsyms(boot);
 
@@ -110,17 +110,17 @@ static int add_names(const struct linker *linker, const struct module *module,
 	for (size_t i = 0; !err && i + 1 < edges.count; i++) {
 		uint64_t start = edges.items[i];
 		uint64_t length = edges.items[i + 1] - start;
-		struct spot spot;
+		struct lookup lookup;
 
 		if (!length)
 			continue;
-		err = spot_at_address(linker->boot, start, linker->at, false, &spot, error);
-		if (err || spot.answer.status != KMODMAP_STATUS_OK || !spot.module ||
-		    spot.module->load != module->load)
+		err = lookup_address(linker->boot, start, linker->at, false, &lookup, error);
+		if (err || lookup.answer.status != KMODMAP_STATUS_OK || !lookup.module ||
+		    lookup.module->load != module->load)
 			continue;
-		if (spot.answer.offset < spot.answer.size)
-			length = MIN(length, spot.answer.size - spot.answer.offset);
-		err = perf_module_name(file, spot.answer.symbol, start, start + length);
+		if (lookup.answer.offset < lookup.answer.size)
+			length = MIN(length, lookup.answer.size - lookup.answer.offset);
+		err = perf_module_name(file, lookup.answer.symbol, start, start + length);
 	}
 	return err;
 }
@@ -140,9 +140,9 @@ static int add_code(struct linker *linker, const struct module *module, struct l
 	return 0;
 }
 
-int stay_file_make(struct linker *linker, const struct module *module, const char *name,
-		   struct remap *remap, struct parked_names *parked, struct bytes *file,
-		   struct error *error)
+int mapping_file_make(struct linker *linker, const struct module *module, const char *name,
+		      struct remap *remap, struct parked_names *parked, struct bytes *file,
+		      struct error *error)
 {
 	const struct code_range range = { remap->start, remap->start + remap->length };
 	SCOPED(linked_files_release) struct linked_files files = {};
