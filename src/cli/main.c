@@ -136,6 +136,9 @@ static int apply_settings(struct job *job)
 		const struct option *option = &options[setting->id];
 
 		job->flags |= option->flags;
+		if ((setting->id == OPTION_PERF || setting->id == OPTION_VMCORE) &&
+		    output_is_file(setting->value))
+			return EXIT_TROUBLE;
 		if (setting->id < INPUT_OPTION_COUNT &&
 		    kmodmap_set(job->map, option->input, setting->value) < 0)
 			return library_failed(job->map);

@@ -36,14 +36,27 @@ void output_flush(void)
 	output.length = 0;
 }
 
-bool output_is_input(int fd, const char *name)
+static bool is_output(const struct stat *in, const char *name)
 {
-	struct stat in;
 	struct stat out;
 
-	if (fstat(fd, &in) < 0 || fstat(STDOUT_FILENO, &out) < 0 || !S_ISREG(in.st_mode) ||
-	    in.st_dev != out.st_dev || in.st_ino != out.st_ino)
+	if (fstat(STDOUT_FILENO, &out) < 0 || !S_ISREG(in->st_mode) || in->st_dev != out.st_dev ||
+	    in->st_ino != out.st_ino)
 		return false;
 	message("%s: the input file is also the output; write to another file", name);
 	return true;
+}
+
+bool output_is_input(int fd, const char *name)
+{
+	struct stat in;
+
+	return !fstat(fd, &in) && is_output(&in, name);
+}
+
+bool output_is_file(const char *path)
+{
+	struct stat in;
+
+	return !stat(path, &in) && is_output(&in, path);
 }

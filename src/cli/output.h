@@ -21,3 +21,4 @@ _Noreturn void output_failed(int error);
 
 /* Whether the file is also standard output, so that a filter would never end. If so, says so. */
 bool output_is_input(int fd, const char *name);
+bool output_is_file(const char *path);

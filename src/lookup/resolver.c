@@ -124,6 +124,20 @@ static int find_module_source(const struct boot *boot, struct lookup *lookup, bo
 				  inlines, &answer->source);
 }
 
+/* An edit can move every line and leave every function in its place. */
+static void tell_of_unverified_lines(const struct boot *boot, const struct lookup *lookup)
+{
+	uint64_t shows_build = FACT(BUILD_ID_MATCHES) | FACT(TEXT_HAS_BUILD_ID) | FACT(INSTALLED) |
+			       FACT(USER_VOUCHES);
+
+	if (lookup->answer.source && !lookup->why_assumed && !lookup->module->is_image &&
+	    !(lookup->facts & shows_build))
+		log_warning(
+			boot->log,
+			"source lines are assumed: a module may have been edited and "
+			"rebuilt with its functions in place; only its build ID, as in a --root with sys/module, would show that");
+}
+
 static int add_source(struct resolver *resolver, struct lookup *lookup, unsigned int flags)
 {
 	struct kmodmap_answer *answer = &lookup->answer;
@@ -132,12 +146,14 @@ static int add_source(struct resolver *resolver, struct lookup *lookup, unsigned
 
 	if (!(flags & SOURCE_FLAGS) || !lookup->code || answer->status != KMODMAP_STATUS_OK)
 		return 0;
-	if (lookup->section)
+	if (lookup->section) {
 		err = find_module_source(resolver->session->boot, lookup, inlines);
-	else if (!lookup->module && streq(answer->module, KERNEL_IMAGE_NAME))
+		tell_of_unverified_lines(resolver->session->boot, lookup);
+	} else if (!lookup->module && streq(answer->module, KERNEL_IMAGE_NAME)) {
 		err = boot_image_source(resolver->session->boot, answer->address - answer->offset,
 					answer->address - lookup->after_call, inlines,
 					&answer->source);
+	}
 	return err ?: copy_sources(resolver, &answer->source, flags & KMODMAP_DEMANGLE);
 }
 

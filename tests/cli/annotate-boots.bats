@@ -325,3 +325,12 @@ END
 	wait "$pid"
 	warned_once 'several boots'
 }
+
+@test "the kernel's clock is found behind other brackets, and in /dev/kmsg" {
+	for form in '[2024-01-01 10:00:00] [%d.000000] ' 'kernel[0]: [%d.000000] ' '4,900,%d000000,-;'; do
+		# shellcheck disable=SC2059 # it is a format
+		printf "$form [<ffffffffc04602d4>]\n" 100 10 >log
+		"$KMODMAP" annotate --root "$ROOTS/x86_64-6.1" log >annotated
+		same "$(grep -n demo_spin annotated | cut -d: -f1)" 2
+	done
+}

@@ -170,3 +170,22 @@ new_stripped_module() {
 	ROOT=empty rewrites --lines --module-file debug/m.ko <<<'RIP: 0010:first+0x14/0x30 [m]'
 	warned_once 'another build of m'
 }
+
+@test "a function that the file lacks refutes it" {
+	ROOT=/ rewrites --lines --module-file "$DEMO" <<END
+ demo_renamed+0x4/0x20 [demo]
+ $CALL
+END
+	grep 'another build of demo.*has no function demo_renamed' messages
+}
+
+@test "kallsyms verifies a driver's names, and only a build ID its lines" {
+	copy_root x86_64-6.1 root proc/modules proc/kallsyms proc/sys
+	ask 0 resolve source_line,basis --root root --lines --module-file "$DEMO" demo_warn+0xf
+	rows '82 observed'
+	has "$stderr" 'source lines are assumed'
+	copy_root x86_64-6.1 root sys
+	ask 0 resolve source_line,basis --root root --lines --module-file "$DEMO" demo_warn+0xf
+	rows '82 observed'
+	same "$stderr" ''
+}

@@ -95,8 +95,8 @@ image_symbols() {
 	copy_root x86_64-6.1 assumed lib/modules proc/modules proc/sys
 	bare_root x86_64-6.1 observed
 	for basis in assumed observed; do
-		"$KMODMAP" export kallsyms --root $basis >kallsyms
-		ask 0 resolve symbol,basis --root empty --kallsyms kallsyms "$OLD_SPIN"
+		"$KMODMAP" export kallsyms --root $basis >exported
+		ask 0 resolve symbol,basis --root empty --kallsyms exported "$OLD_SPIN"
 		rows "demo_spin $basis"
 
 		"$KMODMAP" export guestmount --root $basis --guest=1 --output-dir $basis.guests

@@ -90,6 +90,7 @@ IN_DEMO_LIB=ffffffffc0459044
 
 @test "another build is refused with both IDs, and kallsyms may still name the address" {
 	copy_root x86_64-6.1 root lib proc sys
+	grep -F '[' "$OLD/proc/kallsyms" >root/proc/kallsyms
 	RELEASE=$OLD_RELEASE new_module "$DEMO" 'id 0bad' 'section .text code 400' \
 		'function impostor 0 400'
 	ask 0 resolve symbol,offset,basis --root root "$OLD_SPIN"

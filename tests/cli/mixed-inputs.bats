@@ -83,10 +83,10 @@ raise_sysfs() {
 
 @test "a kallsyms whose only listed module is pages off may be of another boot, all of it" {
 	new_root root "$OLD_RELEASE" "$(grep '^demo ' "$OLD/proc/modules")"
-	cp "$OLD/proc/kallsyms" root/proc
+	grep -F '[' "$OLD/proc/kallsyms" >root/proc/kallsyms
 	ask 0 resolve symbol,basis --root root "$(address_of x86_64-6.1 demo_lib_work 4)"
 	rows "demo_lib_work observed"
-	raised 0x2000 ']' >root/proc/kallsyms
+	raised 0x2000 ']' | grep -F '[' >root/proc/kallsyms
 	ask 0 resolve symbol,basis --root root "$(address_of x86_64-6.1 demo_lib_work 0x2004)"
 	rows "demo_lib_work assumed"
 }
@@ -146,13 +146,16 @@ raise_sysfs() {
 	has "$stderr" 'another boot'
 }
 
-@test "a frame whose address is not where the inputs have its name refutes its module" {
-	copy_root x86_64-6.1 symbols proc/kallsyms
-	for root in "$OLD" symbols; do
+@test "a frame whose address is not where the inputs have its name refutes all modules" {
+	grep -F '[' "$OLD/proc/kallsyms" | install -Dm644 /dev/stdin symbols/proc/kallsyms
+	cp -r symbols short-list
+	grep '^demo ' "$OLD/proc/modules" >short-list/proc/modules
+	for root in "$OLD" symbols short-list; do
 		printf ' [<%s>] demo_burn+0x4/0xa0 [demo]\n [<ffffffffc04602d4>]\n' ffffffffc04600e4 >same
+		echo ' [<ffffffffc0459044>]' >>same
 		sed s/c04600e4/c0460104/ same >moved
 		run --separate-stderr -0 "$KMODMAP" annotate --root "$root" same
-		has "$output" 'c04602d4>] demo_spin+0x4'
+		has "$output" 'c04602d4>] demo_spin+0x4' 'c0459044>] demo_lib_work+0x4'
 		run --separate-stderr -0 "$KMODMAP" annotate --root "$root" moved
 		same "$output" "$(<moved)"
 		has "$stderr" 'moved:1: this is another build of demo'

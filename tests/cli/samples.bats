@@ -317,3 +317,12 @@ a2           1  0x4         1  a"
 	# shellcheck disable=SC2002 # a pipe is the point
 	cat perf.data | "$KMODMAP" samples --format tsv -o symbol --root empty --perf - | cmp - expected
 }
+
+@test "a recording is not appended to" {
+	install -m644 "$ROOTS/x86_64-6.1/perf/spin.data" perf.data
+	status=0
+	# shellcheck disable=SC2094 # that is the mistake
+	"$KMODMAP" samples --root "$ROOTS/x86_64-6.1" --perf perf.data >>perf.data || status=$?
+	same $status 2
+	cmp perf.data "$ROOTS/x86_64-6.1/perf/spin.data"
+}

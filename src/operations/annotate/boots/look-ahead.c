@@ -331,10 +331,9 @@ static int weigh_builds(struct look_ahead *ahead, const struct lookup **ret)
 	const struct lookup *lookup = *ret;
 	const char *why = NULL;
 
-	if (!clues->count || !lookup->answer.module ||
-	    (lookup_is_in_module(lookup) ?
-		     lookup->module->file->status == KMODMAP_STATUS_WRONG_FILE :
-		     !streq(lookup->answer.module, KERNEL_IMAGE_NAME)))
+	if (!clues->count || !lookup->answer.module || is_generated_owner(lookup->answer.module) ||
+	    (lookup_is_in_module(lookup) &&
+	     lookup->module->file->status == KMODMAP_STATUS_WRONG_FILE))
 		return 0;
 
 	/* The check may open files, but asks no resolver, so the answer stays valid. */

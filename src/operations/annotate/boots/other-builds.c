@@ -5,9 +5,11 @@
 
 #include "boot/evidence.h"
 #include "formats/elf/bug-table.h"
+#include "layout/listed-size.h"
 #include "lookup/oops-size.h"
 
 #define REFUTED 1
+#define MISPLACED 2
 #define ADVICE "; name the build that was loaded with --module-file"
 
 static int check_code(const struct object *object, const struct lookup *lookup,
@@ -90,7 +92,18 @@ static bool lies_elsewhere(const struct token *token, const struct kmodmap_answe
 	       distance < near;
 }
 
-/* Returns REFUTED, and then @lookup has the module. */
+/* The kernel names a frame from the loaded file's symbols, and ours has lost none of them. */
+static bool lacks_function(const struct token *token, const struct lookup *lookup)
+{
+	const struct module *module = lookup->module;
+
+	return token->kind == TOKEN_SYMBOL && token->query.size && !token->is_debuggers &&
+	       lookup->answer.status == KMODMAP_STATUS_NO_SYMBOL && lookup_is_in_module(lookup) &&
+	       module_has_layout(module) && !looks_stripped(module->object) &&
+	       !(module->facts.set & FACT(BUILD_ID_MATCHES));
+}
+
+/* Returns REFUTED or MISPLACED, and then @lookup has the module. */
 static int check_token(const struct boot *boot, const struct token *token, struct lookup *lookup,
 		       struct error *why)
 {
@@ -112,10 +125,15 @@ static int check_token(const struct boot *boot, const struct token *token, struc
 		lookup->answer.module = lookup->answer.module ?: KERNEL_IMAGE_NAME;
 		return token_is_in_image(token) ? check_image_size(boot, &query, why) : REFUTED;
 	}
+	if (is_named && lacks_function(token, lookup)) {
+		error_set(why, "%s has no function %s" ADVICE, lookup->module->object->path,
+			  query.symbol);
+		return REFUTED;
+	}
 	if (is_named && lies_elsewhere(token, &lookup->answer)) {
 		error_set(why, "the inputs have this frame at %#" PRIx64 "; name those of its boot",
 			  lookup->answer.address);
-		return REFUTED;
+		return MISPLACED;
 	}
 	if (!shows_contents || !lookup->section || !lookup->answer.section ||
 	    !lookup_is_in_module(lookup) || (lookup->facts & FACT(TEXT_HAS_BUILD_ID)))
@@ -127,7 +145,7 @@ int other_builds_check(struct other_builds *builds, const struct text_boot *text
 		       const char *text_name, const clue_array *clues, const struct lookup *lookup,
 		       const char **why)
 {
-	bool of_image = !lookup_is_in_module(lookup);
+	bool of_image = streq(lookup->answer.module, KERNEL_IMAGE_NAME);
 
 	for (size_t *next = &builds->checked[of_image]; *next < clues->count; ++*next) {
 		const struct clue *clue = &clues->items[*next];
@@ -141,16 +159,23 @@ int other_builds_check(struct other_builds *builds, const struct text_boot *text
 
 		int result = check_token(text->boot, clue->token, &found, &cause);
 
-		if (result == REFUTED)
-			result = table_put(
-				&builds->reasons, found.answer.module,
-				(void *)boot_reason(
-					text->boot, "%s:%zu: this is another build of %s: %s",
-					text_name, clue->line, found.answer.module, cause.message));
-		if (result)
+		if (result < 0)
 			return result;
+		if (!result)
+			continue;
+
+		const char *reason =
+			boot_reason(text->boot, "%s:%zu: this is another build of %s: %s",
+				    text_name, clue->line, found.answer.module, cause.message);
+
+		if (table_put(&builds->reasons, found.answer.module, (void *)reason))
+			return -ENOMEM;
+		if (result == MISPLACED && !of_image && !builds->why_all_modules)
+			builds->why_all_modules = reason;
 	}
 	*why = table_get(&builds->reasons, lookup->answer.module);
+	if (!*why && !of_image)
+		*why = builds->why_all_modules;
 	return 0;
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /*
- * A frame's size or build ID, the bytes of "Code:" and the line of a WARNING can each show that a
- * file is not the build that ran. None of them can show that it is.
+ * A frame's name, size or build ID, the bytes of "Code:" and the line of a WARNING can each show
+ * that a file is not the build that ran. None of them can show that it is.
  */
 #pragma once
 
@@ -12,6 +12,8 @@
 struct other_builds {
 	size_t checked[2]; /* how many clues: for the modules, and for the image, which is large */
 	struct table reasons; /* by module */
+	const char
+		*why_all_modules; /* a frame's address shows that the inputs are of another boot */
 };
 
 /* Sets *why if any of the clues refutes the file or kallsyms that @lookup is from, or else NULL. */

@@ -51,9 +51,10 @@ static int64_t clock_step(struct prescan *prescan, const char *text)
 {
 	uint64_t before = prescan->seconds;
 
-	text = strchr(text, '[');
-	if (!text || !scan_kernel_time(&text, &prescan->seconds))
-		return 0;
+	/* A logger's own date, a process ID or a colour may come first, in brackets too. */
+	if (!scan_record_header(&text, &prescan->seconds))
+		while ((text = strchr(text, '[')) && !scan_kernel_time(&text, &prescan->seconds))
+			text++;
 	return (int64_t)(prescan->seconds - before);
 }
 
@@ -91,6 +92,13 @@ static bool take_part(struct prescan *prescan, const char *text)
 	return is_new;
 }
 
+static bool is_banner(const char *text)
+{
+	const char *at = strstr(text, "Linux version ");
+
+	return at && is_digit(at[strlen("Linux version ")]);
+}
+
 static bool is_journal_marker(const char *text)
 {
 	const char *at = strstr(text, "-- ");
@@ -111,7 +119,7 @@ static int find_boundaries(struct prescan *prescan, const char *text)
 		prescan->dump[0] = '\0';
 
 	bool is_new = take_part(prescan, text) || runs_back || is_journal_marker(text) ||
-		      (strstr(text, "Linux version ") && !prescan->dump[0]) ||
+		      (is_banner(text) && !prescan->dump[0]) ||
 		      (has_headline && last_segment(prescan)->offset_line > prescan->part_line);
 	int err = is_new ? begin_segment(prescan, prescan->lines) : 0;
 

@@ -56,8 +56,7 @@ static bool scan_escaped_tab(const char **text)
 	return **text == '#' && scan_literal(text, "#011");
 }
 
-/* /dev/kmsg's "4,1021,812345678,-;", which may have more fields. */
-static bool scan_record_header(const char **text)
+bool scan_record_header(const char **text, uint64_t *seconds)
 {
 	const char *at = *text;
 	uint64_t number;
@@ -66,9 +65,11 @@ static bool scan_record_header(const char **text)
 		if (!scan_decimal(&at, &number) || *at++ != ',')
 			return false;
 	at = memchr(at, ';', strnlen(at, LONGEST_STAMP));
-	if (at)
-		*text = at + 1;
-	return at;
+	if (!at)
+		return false;
+	*text = at + 1;
+	*seconds = number / 1000000;
+	return true;
 }
 
 /* "2025-03-03T10:15:02,345678+00:00", and the like with a space, a point or a Z. */
@@ -126,8 +127,10 @@ static bool scan_margin_mark(const char **text)
 
 static bool scan_log_prefix(const char **text)
 {
+	uint64_t seconds;
+
 	return scan_stamp(text) || scan_level(text) || scan_named_level(text) ||
-	       scan_record_header(text) || scan_iso_time(text) || scan_logcat(text) ||
+	       scan_record_header(text, &seconds) || scan_iso_time(text) || scan_logcat(text) ||
 	       scan_escaped_tab(text);
 }
 

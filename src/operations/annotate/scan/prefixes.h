@@ -22,3 +22,6 @@ const char *skip_prefixes(const char *text, const struct learnt_prefix *learnt, 
 
 /* dmesg's "[  812.345678]", which shows where a message begins, whatever came before. */
 bool scan_kernel_time(const char **text, uint64_t *seconds);
+
+/* /dev/kmsg's "4,1021,812345678,-;", which may have more fields. */
+bool scan_record_header(const char **text, uint64_t *seconds);
