@@ -74,3 +74,11 @@ struct trust module_trust(const struct boot *boot, const struct module *module, 
 /* How sure a section's own place is, given those facts. */
 enum kmodmap_basis module_section_basis(const struct module *module, const struct facts *facts,
 					uint32_t section);
+
+static inline bool module_has_assumed_section(const struct module *module)
+{
+	array_for_each(section, &module->resident)
+		if (module->layout.sections[section->index].basis == KMODMAP_BASIS_ASSUMED)
+			return true;
+	return false;
+}

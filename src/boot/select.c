@@ -99,6 +99,10 @@ static int select_all(const struct boot *boot, uint64_t at, load_list *loads, st
 		return 0;
 	if (boot->kernel.hides_addresses)
 		return fail(error, EPERM, "%s", boot_why_hidden(boot));
+	if (boot->settings->vmcore || boot->settings->qemu)
+		return fail(error, ENOENT,
+			    "%s: this needs its list of modules, which cannot be read",
+			    boot->settings->vmcore ?: boot->settings->qemu);
 	return fail(error, ENOENT,
 		    ASK_FOR_MODULES(boot, "nothing in %s says which modules are loaded"),
 		    boot->settings->root);

@@ -26,14 +26,6 @@ static const struct load *load_below(const struct address_search *search, uint64
 	return loads_below(&search->boot->loads, address, search->at);
 }
 
-static bool has_assumed_address(const struct module *module)
-{
-	array_for_each(section, &module->resident)
-		if (module->layout.sections[section->index].basis == KMODMAP_BASIS_ASSUMED)
-			return true;
-	return false;
-}
-
 /* What is placed from a base ends at the next one, even if the file is too large for that. */
 static bool is_past_next_base(const struct address_search *search, const struct module *module,
 			      uint32_t section)
@@ -69,7 +61,7 @@ static int try_load(const struct address_search *search, const struct load *load
 	bool is_near = !base || search->address - base < load_reach(load);
 
 	if (section ? module->layout.sections[section].basis == KMODMAP_BASIS_ASSUMED :
-		      is_near && has_assumed_address(module)) {
+		      is_near && module_has_assumed_section(module)) {
 		module = boot_module(search->boot, load, NEED_ALL);
 		if (!module)
 			return -ENOMEM;

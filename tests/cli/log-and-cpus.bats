@@ -62,6 +62,8 @@ in_vfs_write() {
 		[[ $stderr == 'kmodmap: dump: its modules are unknown: '* ]]
 		has_cpus "$(in_vfs_write 0)" --vmcore dump --root empty
 	done
+	run -2 "$KMODMAP" map --vmcore dump --root empty
+	same "${lines[-1]}" 'kmodmap: dump: this needs its list of modules, which cannot be read'
 }
 
 @test "damage costs a record, or is an error" {

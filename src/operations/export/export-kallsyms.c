@@ -122,14 +122,6 @@ static void add_if_live(struct writer *writer, const struct symbol_list *list,
 		add_line(writer, symbol);
 }
 
-static bool has_assumed_section(const struct module *module)
-{
-	array_for_each(section, &module->resident)
-		if (module->layout.sections[section->index].basis == KMODMAP_BASIS_ASSUMED)
-			return true;
-	return false;
-}
-
 static void add_listed(struct writer *writer, const struct symbol_owner *owner, const char *why)
 {
 	const struct symbol_list *list = writer->symbols->kallsyms;
@@ -162,7 +154,7 @@ static int add_module(struct export_job *job, struct writer *writer, const struc
 		if (module->resident.count)
 			add_kallsyms_marks(writer->text, writer->digits, module->name,
 					   looks_stripped(module->object),
-					   why || has_assumed_section(module));
+					   why || module_has_assumed_section(module));
 		return add_from_file(writer, module, &symbols);
 	}
 	if (listed->lines.count && !module->file->is_replaced)
