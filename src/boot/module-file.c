@@ -136,9 +136,12 @@ static void check_release(const struct boot *boot, struct module_file *file)
 				      "that kernel's files, or its --kallsyms to check these",
 				      (int)own.length, own.text, release));
 
+	bool is_named = load->origin == ORIGIN_USER || (load->file && !load_is_in_kernel(load));
+
+	/* The user's word is about the inputs' boot, and not about the others of a log. */
 	if (load->kind == LOAD_INFERRED)
 		file->facts.set |= FACT(INFERRED);
-	else if (load->origin == ORIGIN_USER || (load->file && !load_is_in_kernel(load)))
+	else if (is_named && !boot->files_only)
 		file->facts.set |= FACT(USER_VOUCHES);
 	else if (boot_sure_release(boot) && trust_would_count(&file->facts, FACT_UNVERIFIED) &&
 		 module_is_installed(object, boot_sure_release(boot)))

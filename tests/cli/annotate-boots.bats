@@ -334,3 +334,26 @@ END
 		same "$(grep -n demo_spin annotated | cut -d: -f1)" 2
 	done
 }
+
+@test "--load vouches for its file in one boot of a log alone" {
+	mkdir empty
+	frame=' [<ffffffffc04600e4>] demo_burn+0x4/0xa0 [demo]'
+	load=(--load "$ROOTS"/x86_64-6.1/lib/modules/6.1.0-50-amd64/extra/demo.ko@ffffffffc0460000)
+	printf '%s\n' "$frame" ' [<ffffffffc04602d4>]' >one
+	{ cat one && echo '-- Reboot --' && cat one; } >two
+	for case in one:0 two:1; do
+		"$KMODMAP" annotate --root empty "${load[@]}" "${case%:*}" >annotated 2>messages
+		same "$(sed -n 2p annotated)" ' [<ffffffffc04602d4>] demo_spin+0x4/0xd30 [demo]'
+		same "$(grep -c 'answers are assumed' messages)" "${case#*:}"
+	done
+}
+
+@test "a file that the inputs refute names nothing in the other boots of a log" {
+	copy_root x86_64-6.1 root lib/modules proc
+	printf '%s\n' "${BASES[1]}" 'pc : 0xffffffffc0a120e4' '-- Reboot --' 'pc : 0xffffffffc04600e4' >log
+	"$KMODMAP" annotate --root root log >annotated
+	same "$(grep -n demo_burn annotated | cut -d: -f1 | xargs)" '2 4'
+	sed -i 's/^ffffffffc0460\(.\)\(.. . demo_set_action\)/ffffffffc0460f\2/' root/proc/kallsyms
+	"$KMODMAP" annotate --root root log >annotated
+	same "$(grep -n demo_burn annotated | cut -d: -f1 | xargs)" 4
+}

@@ -146,7 +146,8 @@ static int catch_up(struct look_ahead *ahead, struct segment_boot *boot)
 static int agrees_with_inputs(struct look_ahead *ahead, size_t index)
 {
 	const struct text_boot *now = &ahead->now.text;
-	struct segment_boot trial = { .text = { now->parent, now->error }, .index = index };
+	struct segment_boot trial = { .text = { .parent = now->parent, .error = now->error },
+				      .index = index };
 	const struct segment *segment = segment_of(ahead, &trial);
 
 	if (!segment->offset_line && !segment->clues.count)
@@ -331,7 +332,7 @@ static int weigh_builds(struct look_ahead *ahead, const struct lookup **ret)
 	const struct lookup *lookup = *ret;
 	const char *why = NULL;
 
-	if (!clues->count || !lookup->answer.module || is_generated_owner(lookup->answer.module) ||
+	if (!lookup->answer.module || is_generated_owner(lookup->answer.module) ||
 	    (lookup_is_in_module(lookup) &&
 	     lookup->module->file->status == KMODMAP_STATUS_WRONG_FILE))
 		return 0;
@@ -340,6 +341,8 @@ static int weigh_builds(struct look_ahead *ahead, const struct lookup **ret)
 	int err = other_builds_check(&ahead->builds, &ahead->now.text, ahead->input.name, clues,
 				     lookup, &why);
 
+	if (!err && !why && lookup->section)
+		err = text_boot_inherit_refutation(&ahead->now.text, lookup->answer.module, &why);
 	if (why) {
 		ahead->refuted = *lookup;
 		ahead->refuted.from = lookup->from ?: READ_FROM_FILE;

@@ -62,6 +62,27 @@ int text_boot_add(struct text_boot *text, const struct source_info *info)
 	return err ?: session_add(&text->own, info);
 }
 
+int text_boot_inherit_refutation(const struct text_boot *text, const char *name, const char **why)
+{
+	const struct boot *inputs = text->parent->boot;
+	const struct load *load = loads_in_kernel(&inputs->loads, name);
+	const char *release = inputs->kernel.release;
+
+	if (!text->diverged || !load || inputs->inputs->module_files.count ||
+	    (release && !is_same_release(release, text->boot->kernel.release)))
+		return 0;
+
+	const struct module *module = boot_module(inputs, load, NEED_CODE);
+
+	if (!module)
+		return -ENOMEM;
+	if (module->file->status == KMODMAP_STATUS_WRONG_FILE)
+		*why = module->file->reason;
+	else if (trust_would_count(&module->facts, FACT_TREE_DISPUTED))
+		*why = module->facts.why[FACT_MISFIT] ?: module->facts.why[FACT_TREE_DISPUTED];
+	return 0;
+}
+
 bool text_boot_covers(const struct text_boot *text, const struct token *token)
 {
 	const struct settings *given = text->parent->inputs->settings;

@@ -51,3 +51,9 @@ struct query query_of_token(const struct token *token);
 /* Hold what a line shows against the boot, and add it unless they return TEXT_DIFFERS. */
 int text_boot_learn(struct text_boot *text, const struct token *token);
 int text_boot_learn_offset(struct text_boot *text, const struct kernel_offset *offset);
+
+/*
+ * Sets *why if the inputs' boot shows that a module's file was rebuilt. It then serves no other
+ * boot of that release either, unless the user chose files with --module-file.
+ */
+int text_boot_inherit_refutation(const struct text_boot *text, const char *name, const char **why);
