@@ -63,7 +63,7 @@ static void take_warning(void *data, const char *message)
 	fuzz_touch(message);
 }
 
-const struct log fuzz_log = { take_warning, NULL };
+const struct log fuzz_log = { .write = take_warning };
 
 struct kmodmap *fuzz_context(void)
 {

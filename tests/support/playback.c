@@ -18,7 +18,7 @@ int playback_setup(void **state)
 		return -1;
 	*playback = (struct playback){
 		.source.path = RECORDING,
-		.log = { add_warning, &playback->warnings },
+		.log = { .write = add_warning, .data = &playback->warnings },
 		.directory = "perf-test.XXXXXX",
 	};
 	*state = playback;
