@@ -11,8 +11,12 @@
 static struct cursor cursor_at(const struct object *object, uint32_t section, uint64_t offset)
 {
 	const struct object_section *table = &object->sections[section];
-	struct cursor cursor = cursor_over(table->data, table->data ? (size_t)table->size : 0,
-					   object->big_endian);
+
+	/* A debug file has the table's relocations, but not its bytes. */
+	if (!table->data)
+		return cursor_over("", 0, object->big_endian);
+
+	struct cursor cursor = cursor_over(table->data, (size_t)table->size, object->big_endian);
 
 	cursor_take(&cursor, offset);
 	return cursor;
