@@ -65,11 +65,15 @@ int text_boot_add(struct text_boot *text, const struct source_info *info)
 int text_boot_inherit_refutation(const struct text_boot *text, const char *name, const char **why)
 {
 	const struct boot *inputs = text->parent->boot;
-	const struct load *load = loads_in_kernel(&inputs->loads, name);
 	const char *release = inputs->kernel.release;
 
-	if (!text->diverged || !load || inputs->inputs->module_files.count ||
+	if (!text->diverged || inputs->inputs->module_files.count ||
 	    (release && !is_same_release(release, text->boot->kernel.release)))
+		return 0;
+
+	const struct load *load = loads_in_kernel(&inputs->loads, name);
+
+	if (!load)
 		return 0;
 
 	const struct module *module = boot_module(inputs, load, NEED_CODE);
