@@ -209,6 +209,7 @@ image_symbols() {
 	new_recording perf.data 6.12.0 "kernel ffffffff81000000 200 $id" \
 		'module [a] ffffffffc0000000 1000' 'sample ffffffffc0000010' 'sample ffffffff81000110'
 	HOME=/nonexistent mend root perf.data
+	has "$stderr" 'stays where it is'
 	has "$stderr" 'perf buildid-cache -a'
 	expected=$(sampled perf.data | sed 's/^[^ ]*/first/')
 	same "$(sampled)" "$expected"

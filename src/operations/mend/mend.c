@@ -72,7 +72,7 @@ static void warn_not_to_move(const struct mending *mending, const struct boot *b
 	if (mending->mappings.names.lines.length)
 		log_warning(
 			boot->log,
-			"perf names the modules only while %s mappings where it is; after a move, "
+			"perf names the modules only while %s stays where it is; after a move, "
 			"add each of its modules/*/*.ko with 'perf buildid-cache -a'%s",
 			mending->folder.path,
 			boot->settings->perf.guest ?
