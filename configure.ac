@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 AC_PREREQ([2.69])
-AC_INIT([kmodmap], [1.1])
+AC_INIT([kmodmap], [1.2])
 AC_CONFIG_SRCDIR([src/include/kmodmap.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([build-aux/m4])
