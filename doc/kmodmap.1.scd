@@ -25,9 +25,11 @@ kmodmap - say what is at a Linux kernel module address
 
 *kmodmap* gives the module, section, symbol, offset and source line of a kernel
 address. It repeats the layout that the kernel's loader makes, so it needs only
-the module files and their base addresses: not vmlinux or the machine itself.
-Given a VM or a dump, it reads all that from the kernel's memory. Each answer says what it rests on, and what cannot be known is
-reported with its cause.
+the module files and their _bases_, the addresses that /proc/modules shows.
+Given a VM or a dump, it reads the addresses from the kernel's memory.
+
+This page is the reference. _README.md_ in the documentation folder leads to a
+guide for each job.
 
 Options and operands may come in any order, and options may precede the command.
 *--* ends the options. Long options cannot be abbreviated.
@@ -36,167 +38,144 @@ Options and operands may come in any order, and options may precede the command.
 
 ## map
 
-Prints a row for each section of the named modules or module files; by default,
-of all loaded modules.
-
-*--format svg* draws each module's sections in the file beside the same sections
-in memory. A box grows with the logarithm of its section's size. Code is marked
-_lost_ if *shares_text* is *no*, and _shifted_ if *.text* is not at the module's
-base. That is the layout's view of a single mapping; *diagnose* says what a
-given version of perf makes of it.
-
-From a kernel's memory, a module with no usable file still has a row for each
-resident section, without the columns that only the file can fill.
+Prints a row for each section of the named modules or files; by default, of all
+loaded modules. *--format svg* draws the sections in the file beside those in
+memory, on a logarithmic scale. It marks code as _lost_ if *shares_text* is
+*no*, and as _shifted_ if *.text* is not at the base.
 
 ## resolve
 
 Prints a row for each query, in input order. With none, it reads a query a line
-from standard input, and answers each line before it waits for the next, so it
-works as a co-process. Blank lines, comments and shell prompts get no row. A
-query is one of:
+from standard input, and answers each before it waits for the next. A query is:
 
 _ADDRESS_
 	In hex, with or without 0x. A word that reads as hex is an address.
 
 _SYMBOL_[+_OFF_[/_SIZE_]] [_MODULE_]
-	As in an oops, with the module in square brackets. If it is left out, all
-	are searched. This needs no base; without one, only *address* is missing.
-	_f_ also finds a compiler's _f.constprop.0_, _f.isra.0_ or _f.llvm.123_.
+	As in an oops, with the module in square brackets; without it, all are
+	searched. It needs no base. _f_ also finds a compiler's _f.constprop.0_,
+	_f.isra.0_ or _f.llvm.123_.
 
-_SECTION_+_OFF_ [_MODULE_]
-	From the start of a module's section.
-
-\[_MODULE_]+_OFF_
-	From the module's base.
+_SECTION_+_OFF_ [_MODULE_], \[_MODULE_]+_OFF_
+	From the start of a section, or from the module's base.
 
 A line of a log or debugger
 	If it holds exactly one frame, as a RIP: line does. A link register, or a
-	caller's frame that has a name, counts as a return address. For a bare
-	address of a caller, add *--return-address*.
+	caller's frame that has a name, counts as a return address.
 
-An offset is hex with 0x, and decimal without, as bpftrace prints it. A comment
-after a blank and # or // is ignored.
-
-When more queries arrive from a pipe or terminal, the inputs are checked for
-changes first, so a co-process follows modules as they are unloaded and loaded.
-
-If the chosen columns leave out *reason*, the first five distinct reasons go to
-standard error.
+An offset is hex with 0x, and decimal without. A comment after a blank and # or
+// is ignored. If the chosen columns leave out *reason*, the first five distinct
+reasons go to standard error.
 
 ## annotate
 
-Copies _FILE_ or standard input, and names the kernel addresses in the text of
-*perf script*, oopses, sanitizer and lockdep reports, tracepoints, bpftrace,
-ftrace, and the backtraces of gdb, drgn and crash. It puts _symbol+offset_ in
-place of perf's [unknown], and appends _symbol+offset_/_size_ [_module_] to a
-bare address in a trace. With *--lines* it appends the file and line to a named
-frame; for a return address, those of the call. Everything else passes through
-byte for byte. It keeps the number of lines, and changes nothing on a second
-pass. As a live filter it follows unloads and loads, as *resolve* does.
+Copies _FILE_ or standard input, and names the kernel addresses in it. It puts
+_symbol_+_offset_ in place of perf's [unknown], and appends
+_symbol_+_offset_/_size_ [_module_] to a bare address in a trace. All else passes
+through byte for byte, but UTF-16 comes out as UTF-8. It keeps the number of
+lines, answers each as it arrives, and changes nothing on a second pass. If
+frames get no name or line, one message for each cause says how many and why.
 
-A regular file is read twice, so what a later line shows holds for the earlier
-ones of its boot. From a pipe, Kernel Offset helps only later frames. The inputs
-describe at most one boot of a log.
+It knows these texts, also behind the prefixes of dmesg, syslog, logcat or mail:
 
-If a frame's size, a build ID, the bytes of Code: or the line of a WARNING show
-that a file is another build, no frame of that module and boot gets a name or line
-from it. For frames that are left as they were, one message for each cause says
-how many, why, and what is missing.
+- *perf script*, *perf report*, bcc, bpftrace, ftrace, tracepoints and dropwatch
+- oopses and warnings, with their program counter and link register
+- KASAN, KMSAN, KCSAN, KFENCE, UBSAN, lockdep, SLUB, kmemleak, page_owner,
+  ref_tracker, DMA debugging and /proc/vmallocinfo
+- the backtraces of gdb, drgn and crash
+
+A caller's frame gets the function and line of the call. A program counter, a
+function pointer and the first or an interrupted frame of a stack are looked up
+as they are. Do not indent the output of *perf script -F ip,sym*: it would then
+read as one call chain. A line that was cut or wrapped gets no source line.
+Frames that are marked as a guest's need the guest's *--root*, or *--guest*.
+
+A regular file is read twice, so a late line such as Kernel Offset also serves
+the earlier frames of its boot. From a pipe it serves only later ones.
 
 ## samples
 
 Prints a row for each kernel frame of a perf recording, in time order. Frames
 after the first are looked up as with *--return-address*, unless they were
-interrupted. A frame in a module's data, as when freed init memory was reused,
-is *unmapped*. In a group that was sampled by its leader (*:S*), each counter
-that has moved gives a sample whose period is the change, as in perf.
+interrupted. A frame in a module's data is *unmapped*. In a group that was
+sampled by its leader (*:S*), each counter that has moved gives a sample.
 
-*--format folded* prints each distinct stack once, sorted, as flame graph tools
-read them: _comm_;_outermost_;...;_innermost_ _COUNT_. The count is of samples.
-One with no kernel frame is _comm_;[user], or _comm_;[guest] if a KVM guest was
-running, so that a flame graph shows true shares. A frame with no symbol is written [_module_] or [unknown].
+*--format folded* prints each distinct stack once, for flame graph tools:
+_comm_;_outermost_;...;_innermost_ _SAMPLES_. A sample with no kernel frame is
+_comm_;[user], or _comm_;[guest] in a KVM guest. A frame with no symbol is
+\[_module_] or [unknown].
 
 ## report
 
-Prints the profile of a recording: a row for each event and symbol, section,
-module or source line, the busiest first. Two functions of one name get a row
-each, and a module that was reloaded has one row for each function. Frames with
-no symbol share one row for each module. With a _MODULE_, only its rows are
-printed, and the shares stay those of the whole recording.
+Prints the profile of a recording, the busiest row first. Two functions of one
+name get a row each, and frames with no symbol share a row for each module.
+With a _MODULE_, it prints only its rows, with their shares of the whole.
 
 ## mend
 
 Copies the recording into *--output-dir*, which must be new or empty, so that an
-unmodified perf names every module frame: *perf report -i* _DIR_, *perf script*
-and *perf annotate* need no options. User space is unchanged. It prints a row for
+unmodified perf, 5.9 or later, names every module frame. It prints a row for
 each module that samples fell in, and exits with 0 even if some were left alone.
 
-_DIR_/data is the recording, uncompressed; *samply import* opens it too. Each
-module is mapped from a new file, _DIR_/modules/_ID_/_NAME_.ko, where _ID_ is the
-start of that file's own build ID. A later load of a module shows as [_NAME_~2],
-and its init code as [_NAME_~init].
+_DIR_/data
+	The recording, uncompressed. User space is unchanged.
 
-_DIR_ can be moved or sent to another machine: perf then takes all names from
-_DIR_/kcore_dir/kallsyms. For code and source lines there, add each module's
-file with *perf buildid-cache -a*. If the frames are a guest's, or the inputs
-lack the kernel's symbols that they need, no kallsyms is written, and a message
-says so. perf then finds the kernel's symbols in its own way, and after a move
-the modules' names need that command too.
+_DIR_/modules/_ID_/_NAME_.ko
+	A module's code as one section at its run-time address, with DWARF if
+	there was any. It cannot be loaded. _ID_ is the start of its own build ID.
+	perf shows a later load as [_NAME_~2], and init code as [_NAME_~init].
 
-Give kmodmap the original: the copy does not show which mappings were assumed or
-inferred.
-
-Generated code, a guest's kernel image, and modules that only a branch stack or
-a hardware trace mentions are left alone.
+_DIR_/kcore_dir/kallsyms
+	The kernel's symbols, and the modules' in case _DIR_ is moved. It is left
+	out, with a message, for a guest or if the kernel's symbols are needed and
+	unknown. A moved _DIR_ then needs *perf buildid-cache -a* for names too.
 
 ## diagnose
 
 Says which module code perf leaves [unknown] or misnames, why, and the command
 that mends it. With *--perf* it counts samples; without, the functions of the
-loaded modules that are at risk. The table groups the findings by cause and
-shows the ten worst of each. Other formats, and *--columns*, give every finding.
+loaded modules that are at risk. The table shows the ten worst findings of each
+cause. Other formats, and *--columns*, give every finding.
 
 ## export
 
-Describes the named modules, or all that are loaded, to another tool. _FORMAT_
-is one of:
+Describes the named modules, or all loaded ones, to another tool. _FORMAT_ is:
 
 *gdb*
-	An *add-symbol-file* command for each module, for gdb's *source*. Freed
-	and unplaced sections are parked at unmapped addresses. gdb reads no
-	compressed module, so those are unpacked into *--output-dir*. It also gets
-	mended copies of files whose DWARF gdb would misplace; without the option
-	these give only their symbols, and a warning says so.
+	A script for gdb's *source* that loads each module at its addresses. Unless
+	modules are named, it also loads the kernel at its KASLR offset. Sections
+	with no known address are _parked_ from 0xdead000000000000 on, or on a
+	32-bit kernel from 0x10000000, where a process may have memory of its own.
 
-	Unless modules are named, the script also loads the kernel image at its
-	KASLR offset: its debug file, or else an ELF file of its symbols, which
-	needs *--output-dir*.
+	Give *--output-dir* for the files that gdb cannot use as they are:
+	compressed modules, those whose nonzero sh_addr would misplace their DWARF,
+	and symbols that come from no ELF file.
 
 *elf*
 	_MODULE_.elf in *--output-dir*, linked at its run-time addresses, with
-	symbols, relocated code and DWARF, for addr2line, objdump and the like. It
-	lacks what the kernel patches at load: alternatives, static keys and
-	calls, return thunks, ftrace's no-ops and the contents of PLTs. A call
-	whose target is unknown or out of reach goes to a made-up _NAME_@plt.
-	Operands that need a GOT, per-CPU data, freed init code or an unknown
-	address are not relocated, and a message counts them.
+	symbols, code and DWARF. It lacks what the kernel patches: alternatives,
+	static keys and calls, return thunks, ftrace's no-ops and the contents of
+	PLTs. A call whose target is unknown or out of reach goes to a made-up
+	_NAME_@plt. Operands that need a GOT, per-CPU data, freed init code or an
+	unknown address are not relocated, and a message counts them.
 
 *kallsyms*
 	For *perf report --kallsyms* _FILE_ *--symfs* _EMPTY_DIR_. The empty
 	folder matters: perf prefers any module file that it can reach.
 
 *proc-modules*
-	With *kallsyms*, for *perf kvm --guestmodules --guestkallsyms*.
+	With *kallsyms*, for *perf kvm --guestmodules --guestkallsyms*. Each size
+	is cut short at the next module, so that perf's mappings do not overlap.
 
 *guestmount*
-	The tree for *perf kvm --guestmount*, under *--output-dir*, for
-	*--guest*=_PID_.
+	Both as a tree for *perf kvm --guestmount*, under *--output-dir*, for
+	*--guest*=_PID_. With it perf 6.1 never names a module that is sampled
+	before the guest's first sample in the kernel image.
 
 ## log
 
 Prints the kernel's log from *--vmcore* or *--qemu*, as *dmesg* would, passed
-through *annotate* and with its options. Every line has its time. Control bytes
-and invalid UTF-8 are written as \\xNN.
+through *annotate* and with its options.
 
 ## cpus
 
@@ -205,105 +184,89 @@ counter. kdump leaves out a CPU that was offline or did not answer.
 
 ## snapshot
 
-Saves what later analysis needs in _DIR_, as a root for *--root*; with *--perf*,
-only what that recording needs. _DIR_ must be new or empty. Only its owner can
-read it, since it reveals kernel addresses.
+Saves the addresses, module files and debug files of the loaded modules in
+_DIR_, as a root for *--root*. With *--perf* it saves only the modules that the
+recording needs, and not the recording. _DIR_ must be new or empty. Only its
+owner can read it, since it reveals kernel addresses. An answer that was
+*assumed* stays so; only *--release* can still be given later.
 
 ## verify
 
 Computes the layout from all but the kernel's section addresses, and compares it
-with sysfs or kallsyms. The table is a whole bug report: version, release,
-architecture, evidence, traits, counts and each section that differs. Other
-formats, and *--columns*, give only those sections.
-
-## help
-
-Lists the commands, or explains one, as *--help* does.
+with sysfs or kallsyms. The table is a whole bug report. Other formats, and
+*--columns*, give only the sections that differ.
 
 # INPUTS
 
 Every command takes these. With none, it examines the running system, whose
-kernel may show its addresses only to root.
+kernel may show its addresses only to root. Logs, lists, kallsyms and recordings
+may be compressed with gzip, xz or zstd.
 
 *--root* _DIR_
-	The system to examine: a snapshot, sosreport, mounted guest image or
-	sysroot. See *FILES*. Absolute symbolic links stay inside it, and nothing
-	of the host's /proc, /sys, /lib/modules or modprobe.d is used. Unpack an
-	archive first.
+	The system to examine: a snapshot, an unpacked sosreport or package, a
+	mounted guest image or a sysroot. See *FILES*. Nothing of the host's /proc,
+	/sys, /lib/modules or modprobe.d is then used.
 
 *--proc-modules* _FILE_, *--kallsyms* _FILE_
 	Saved copies of /proc/modules and /proc/kallsyms.
 
 *--perf* _FILE_
-	A recording, which gives module bases, build IDs, the release and BPF
-	code. It may be a directory, from *--threads* or *--kcore*. *-* is
-	standard input, which then cannot also supply text. Recordings of
-	*perf inject*, perf 3.x and simpleperf are read too. For *samples*,
-	*report* and *mend* it is ./perf.data by default.
+	A recording, which gives module bases, build IDs, the release and BPF code.
+	It may be a directory, or *-* for standard input. Those of *perf inject*,
+	perf 3.x and simpleperf are read too. For *samples*, *report* and *mend* it
+	is ./perf.data by default.
 
 *--guest*[=_PID_]
 	Picks a guest in the recording, by the ID of its process on the host.
 
 *--vmcore* _FILE_
-	A dump of an x86-64 or arm64 kernel's memory: ELF as QEMU, libvirt and
-	kdump write it, or makedumpfile's compressed format, filtered, flattened or
-	neither. It stands for the proc and sys of that boot, and gives the
-	release, the KASLR offset, the kernel's symbols, and each module's
-	sections, build ID and symbols. For the modules, a kernel without
-	CONFIG_KALLSYMS_ALL also needs its System.map, and one without BTF its
-	debug vmlinux, from *--vmlinux* or the root.
+	A dump of a kernel's memory: ELF as QEMU, libvirt and kdump write it, or
+	makedumpfile's format, filtered, flattened or neither. It gives the release,
+	the kernel's symbols, and each module's sections, build ID and symbols.
 
 *--qemu* _SOCKET_
 	The same from a running, hung or stopped guest, through a QMP socket that
 	no other client holds. The guest is never written to, and is paused only if
-	its modules or its log keep changing while they are read.
+	its modules or its log keep changing while they are read, or look damaged.
 
 *--infer*
-	Names modules that no input places, from the return addresses of a
-	recording or a trace. A message gives each module, its base and the
-	evidence. It reads every module file, or those after "Modules linked in".
-	A recording needs call chains, and cannot be a pipe.
+	Finds modules that no input has an address for, from the return addresses
+	of a recording or a trace. A message gives each module, its base and the
+	evidence. A recording needs call chains, and cannot be a pipe.
 
 *--load* _FILE_@_ADDRESS_
-	One module file at a base, taken to be the one that was loaded.
-	Repeatable.
+	A module file at a base, taken to be the one that was loaded. Repeatable.
 
 *--module-file* _FILE_
 	The file of one module, with no base. It is used whatever release it was
-	built for, as *assumed* unless something vouches for it. If it is of another
-	release and not loaded here, the running system is not used. Repeatable.
+	built for. If that is another than the running one and the module is not
+	loaded here, the running system is not used. Repeatable.
 
 *--module-dir* _DIR_, *--debug-dir* _DIR_
 	More places to look for module and debug files. They need no depmod
 	index. Repeatable.
 
 *--release* _VERSION_
-	The kernel release, when the inputs do not say. It picks the files, and
-	makes the answers from that kernel's own installed modules firm. A driver
-	or a build tree needs a build ID, *--kallsyms* or *--load*.
+	The kernel release, when the inputs do not say.
 
 *--vmlinux* _FILE_
-	The symbols of the kernel image, as ELF, System.map, or the packaged
-	vmlinuz or unified kernel image of x86 or arm64.
-	They are moved by the KASLR offset that the other
-	inputs show. The root's own are used unasked once that is known.
+	The symbols of the kernel image: ELF, System.map, or the packaged vmlinuz.
+	They are moved by the KASLR offset that the other inputs show.
 
 *--trait* _NAME_=_VALUE_
 	States a fact about the kernel's loader that the inputs do not reveal.
-	Repeatable. A wrong name lists the traits, and the guide _layout.md_
-	explains them.
+	_layout.md_ lists them, and so does a wrong name. Repeatable.
 
 *--debuginfod*
-	Fetches missing debug files from the servers in *DEBUGINFOD_URLS*.
-	Without this option, nothing touches the network.
+	Fetches missing debug files by build ID from the servers in
+	*DEBUGINFOD_URLS*, through libdebuginfod.so.1. After a timeout it asks for
+	no more. Without this option, nothing touches the network.
 
-Logs, lists, kallsyms and recordings may be compressed with gzip, xz or zstd.
-Text in bzip2, lz4, zip or 7-Zip is refused with a message.
-The content decides, not the name.
-
-Inputs may come from different boots. A root's proc and sys are used beside a
-recording, a saved list or a log only if they agree with it on the bases that
-both know. A file whose build ID differs from the loaded module's is not used.
+*resolve* and *annotate* check the module list whenever more text arrives from a
+pipe or terminal, so a line is named by the modules that are loaded when it
+arrives. A module that stays loaded keeps the file that was read for it. A
+missing file is looked for again when the list changes. While an input cannot be
+read, *resolve* answers *no-base* and goes on.
 
 # OPTIONS
 
@@ -332,13 +295,14 @@ both know. A file whose build ID differs from the loaded module's is not used.
 	For *resolve*, *samples*, *annotate* and *report*: demangles Rust names.
 
 *--replace*
-	For *annotate*: also mends names that perf got wrong.
+	For *annotate*: also replaces the names that perf got wrong in modules.
 
 *--all*
 	For *annotate*: names every number that is the address of kernel or module
-	code, in hex or as a signed decimal, in any text. JSON and folded stacks
-	stay valid; a JSON number that gets a name becomes a string. A pointer
-	that a known message shows to be hashed is left alone.
+	code, in any text: hex of 8 digits or more, or decimal, signed or not. JSON
+	and folded stacks stay valid; a JSON number that gets a name becomes a
+	string. A pointer that a known message shows to be hashed is left alone. On
+	a 32-bit kernel another number can fall into code by chance.
 
 *--no-user*, *--user*
 	For *samples --format folded*: leaves out the samples that have no kernel
@@ -346,8 +310,7 @@ both know. A file whose build ID differs from the loaded module's is not used.
 
 *--follow*
 	For *export gdb*: the script also keeps the map true as modules load and
-	unload, in time for a breakpoint in an init function. It needs *--qemu*
-	and a gdb with Python, and runs kmodmap again for each load.
+	unload. It needs *--qemu* and a gdb with Python.
 
 *--by* *symbol*|*section*|*module*|*line*
 	For *report*: what a row stands for; *symbol* by default.
@@ -360,66 +323,47 @@ both know. A file whose build ID differs from the loaded module's is not used.
 	made the recording, or else the kernel's release.
 
 *--output-dir* _DIR_
-	For *mend*, and *export gdb*, *elf* and *guestmount*: where to put their
-	files. It is made if it is missing, and no file in it is ever replaced.
-	After an error or a signal, *mend*, *export* and *snapshot* remove what
-	they had written. A run that is killed leaves a hidden
-	.kmodmap-unfinished-\*, which the next run in that place removes.
+	For *mend* and *export*: where to put their files. It is made if it is
+	missing, and no file in it is ever replaced. After an error or a signal,
+	these and *snapshot* remove what they wrote. A run that is killed leaves a
+	hidden .kmodmap-unfinished-\*, which the next run in that place removes.
 
-*-h*, *--help*
-	Shows the help of the program or of a command.
-
-*-V*, *--version*
-	Shows the version.
+*-h*, *--help*; *-V*, *--version*
+	Show the help of the program or of a command, as *help* does; the version.
 
 # OUTPUT
 
-*table*
-	Aligned, with a header and the handiest columns. It is for people, and
-	may change. In a long table, columns may widen on the way.
-
-*tsv*
-	No header, one tab between fields, and all columns in the order below.
-
-*json*
-	An object a line, with all columns.
+*table* is aligned, with a header and the handiest columns. It is for people,
+and may change. *tsv* has no header, one tab between fields, and all columns in
+the order below. *json* has an object a line, with all columns. Later versions
+may add columns at the end.
 
 Addresses, sizes and offsets are lower-case hex with 0x, and strings in JSON.
 Counts, IDs, lines, times and percentages are decimal, and numbers in JSON. A
-missing value is *-*, or *null*. Later versions may add columns at the end.
+missing value is *-*, or *null*.
 
-In names and messages, each byte of a control character or of invalid UTF-8 is
-shown as \\xNN. tsv also doubles a backslash. JSON has its own \\uNNNN for
+Each byte of a control character or of invalid UTF-8 is shown as \\xNN, so a row
+is always one line. tsv also doubles a backslash. JSON has its own \\uNNNN for
 control characters, and folded stacks have \\x3b for a semicolon.
 
-Messages go to standard error, as does the progress of a long run if that is a
-terminal.
+Messages go to standard error, as does the progress of a long run on a terminal.
 
 # COLUMNS
 
 ## Columns of map
 
-*module*
-	The module's name, with underscores.
+*module*, *section*
+	Their names; a module's has underscores.
 
-*section*
-	The section's name.
-
-*start*, *end*
-	Its addresses; *end* is exclusive. Missing unless *state* is *resident*.
-
-*size*
-	Its size in memory.
+*start*, *end*, *size*
+	In memory; *end* is exclusive. Only a *resident* section has addresses.
 
 *region*
-	*text*, *rodata*, *ro_after_init*, *data*, *init_text*, *init_rodata*,
-	*init_data* or *percpu*.
+	The part of the module's memory that holds it: *text*, *rodata*,
+	*ro_after_init*, *data*, *init_text*, *init_rodata*, *init_data* or *percpu*.
 
-*offset*
-	From the start of the region. It needs no base.
-
-*file_offset*
-	From the start of the unpacked file.
+*offset*, *file_offset*
+	From the start of the region, and of the unpacked file.
 
 *shares_text*
 	*yes* if address minus file offset is the same as for *.text*, so that
@@ -428,26 +372,17 @@ terminal.
 *state*
 	*resident*, *freed* (init of a live module) or *unplaced*.
 
-*basis*
-	See *BASIS*.
-
-*module_file*
-	The file that was used.
+*basis*, *module_file*
+	See *BASIS*; and the file that was used.
 
 ## Columns of resolve
 
-*input*
-	The query.
-
-*address*
-	The address that it stands for.
-
-*status*
-	See *STATUS*.
+*input*, *address*, *status*
+	The query, the address that it stands for, and its *STATUS*.
 
 *module*
-	As for *map*; *vmlinux* for the kernel image; *bpf* and the like for
-	generated code.
+	Also *vmlinux* for the kernel image, and *bpf* and the like for generated
+	code.
 
 *section*, *section_offset*
 	The section, and the distance from its start.
@@ -457,14 +392,12 @@ terminal.
 	size. Inner labels count and mapping symbols do not. No symbol reaches
 	past the end of a function or section. Among aliases it is the one that
 	the kernel prints, but the real name comes before *init_module* and
-	*cleanup_module*.
+	*cleanup_module*. The /_SIZE_ of an oops, and of *annotate*, includes the
+	padding up to the next symbol; a query may give either size.
 
-*basis*
-	See *BASIS*.
-
-*reason*
-	The cause of a status other than *ok*, and what to do next; or why the
-	answer is *assumed*, unless that is for a trait of the loader.
+*basis*, *reason*
+	See *BASIS*. The reason is the cause of a status other than *ok*, and what
+	to do next; or why the answer is *assumed*, unless that is for a trait.
 
 *source_file*, *source_line*
 	The innermost source position. Filled with *--lines*.
@@ -476,17 +409,12 @@ terminal.
 
 ## Columns of samples
 
-*sample*
-	The sample's position among all of the recording's, from 0.
+*sample*, *depth*
+	The sample's position in the recording, from 0; and 0 for the sampled
+	address, 1 for its caller, and so on.
 
-*depth*
-	0 for the sampled address, 1 for its caller, and so on.
-
-*time*
-	In seconds, with nine decimals. Missing if the event records none.
-
-*cpu*, *comm*, *pid*, *tid*
-	Where the sample was taken, and in which thread.
+*time*, *cpu*, *comm*, *pid*, *tid*
+	When, in seconds with nine decimals, where and in which thread.
 
 *event*, *period*
 	The event, and how much of it the sample stands for.
@@ -495,85 +423,63 @@ Those of *resolve* follow, from *address* on.
 
 ## Columns of cpus
 
-*cpu*
-	The kernel's number for it.
-
-Those of *resolve* follow, from *address* on.
+*cpu*, the kernel's number for it, and then those of *resolve* from *address* on.
 
 ## Columns of report
 
-*event*
-	The event's name.
-
-*self*, *total*
-	The period of the samples taken in this place, and of those that have it
-	anywhere on their stack. Both are percentages of the period of all the
-	event's samples, user ones included. A recursive sample counts once.
+*event*, *self*, *total*
+	The event, the period of the samples taken in this place, and of those that
+	have it anywhere on their stack. Both are percentages of all the event's
+	samples, user ones included. A recursive sample counts once.
 
 *self_samples*, *total_samples*
 	The same two, as numbers of samples.
 
-*module*, *section*, *symbol*
-	The place. What is finer than *--by* is missing.
-
-*source_file*, *source_line*
-	Present only with *--by line*.
+*module*, *section*, *symbol*, *source_file*, *source_line*
+	The place. What is finer than *--by* is missing, and the last two are
+	present only with *--by line*.
 
 ## Columns of mend
 
-*module*
-	Missing for code that no input knows.
+*module*, *result*
+	The module, if any input knows it, and *mended* or *left-alone*.
 
-*result*
-	*mended* or *left-alone*.
+*samples*, *basis*
+	How many samples have a frame there, and the weakest basis among them.
 
-*samples*
-	How many have a frame there.
-
-*basis*
-	The weakest among those frames.
-
-*file*
-	Where perf now finds the names.
-
-*reason*
-	Why it was left alone, or what its file lacks.
+*file*, *reason*
+	Where perf now finds the names; why it was left alone, or what it lacks.
 
 ## Columns of diagnose
 
 *cause*
-	*outside-mapping*, *shifted-text*, *compression*, *missing-file*,
-	*wrong-file*, *hidden-addresses*, *loaded-late* or *generated-code*.
+	*outside-mapping*: perf does not map the section, such as .noinstr.text.++
+*shifted-text*: the loader put a PLT or the like before the code.++
+*compression*: perf does not recognise a .ko.zst.++
+*missing-file*: the file is not where perf looks.++
+*wrong-file*: the file is of another build.++
+*hidden-addresses*: the recording has no module addresses.++
+*loaded-late*: the module was loaded after the recording began.++
+*generated-code*: BPF or ftrace code that has no mapping of its own.
 
-*effect*
-	*unknown* or *misnamed*.
+*effect*, *module*, *section*
+	*unknown* or *misnamed*, and the code in question.
 
-*module*, *section*
-	The code in question.
-
-*share*, *affected*
-	The samples that have a frame there, as a percentage of all and as a
-	number. With no recording, the functions.
-
-*sampled*
-	The samples whose innermost frame is there. Missing with no recording.
+*share*, *affected*, *sampled*
+	The samples that have a frame there, as a percentage and as a number, and
+	those whose innermost frame is there. With no recording, the first two
+	count functions.
 
 *remedy*
 	The command that mends it.
 
 ## Columns of verify
 
-*module*, *section*
-	The section that differs.
+*module*, *section*, *computed*, *observed*
+	The section, and its address as computed and as the kernel gives it.
 
-*computed*, *observed*
-	Its address as computed, and as the kernel gives it.
-
-*difference*
-	Observed minus computed, in hex with a sign.
-
-*basis*
-	That of the computed address.
+*difference*, *basis*
+	Observed minus computed, in hex with a sign; the computed address's basis.
 
 *explanation*
 	The *--trait* options that would make the two agree, if any would.
@@ -599,8 +505,8 @@ Those of *resolve* follow, from *address* on.
 	kernel.kptr_restrict.
 
 *ambiguous*
-	Two functions have that name. Give the /_SIZE_ or the address. Or a line of
-	a log puts its address in another module than the inputs do. Or several
+	Two functions have that name: give the /_SIZE_ or the address. Or a line of
+	a log has its address in another module than the inputs do. Or several
 	modules or programs held the address in the course of a recording.
 
 *unmapped*
@@ -627,9 +533,8 @@ Those of *resolve* follow, from *address* on.
 	Only with *--infer*: the module or its base follows from the frames
 	themselves.
 
-The first two are firm, and need evidence for them; the guide _evidence.md_ has
-the rules. A wrong answer that is *observed* or *computed* is a bug. Please report it with
-the output of *kmodmap verify*.
+_evidence.md_ has the rules. A wrong answer that is *observed* or *computed* is a
+bug. Please report it with the output of *kmodmap verify*.
 
 # EXIT STATUS
 
@@ -675,26 +580,39 @@ usr/lib/debug
 boot/{config,System.map,vmlinuz}-RELEASE
 ```
 
-# EXAMPLES
+The first file that fits is used. Absolute paths below are inside the root.
 
-Make a recording that perf itself reads right:
+A module's file
+	*--load*, or a file named to *map* or *export*; *--module-file*;
+	*--module-dir*; the depmod index; the path in the recording; the rest of
+	lib/modules/_RELEASE_; perf's build ID cache; renamed files in those places.
+	Failing that, its debug file stands in for it.
+
+A module's debug file
+	In each *--debug-dir* and *--module-dir*, by build ID or name; in
+	/usr/lib/debug/.build-id; beside the module, in .debug there, or at its path
+	under /usr/lib/debug, also by its .gnu_debuglink; anywhere in
+	/usr/lib/debug/[usr/]lib/modules/_RELEASE_; renamed files in the first two;
+	*--debuginfod*. A name may end in .debug, and then in .xz, .zst or .gz. The
+	file also gives a stripped module its static functions.
+
+The kernel's symbols
+	*--vmlinux*; kallsyms; a file of that release in perf's cache, /boot,
+	/[usr/]lib/modules/_RELEASE_ or /usr/lib/debug. A file that was not named is
+	used for addresses only once the KASLR offset is known.
+
+The kernel's DWARF
+	*--vmlinux*; by build ID or as vmlinux[-_RELEASE_] in each *--debug-dir* and
+	*--module-dir*, then in /usr/lib/debug;
+	/[usr/]lib/modules/_RELEASE_/build/vmlinux; *--debuginfod*.
+
+# EXAMPLES
 
 ```
 kmodmap mend --perf perf.data --output-dir mended
-perf report -i mended
-```
-
-Find the source line of a frame in an oops:
-
-```
+kmodmap annotate --lines --module-file my.ko oops.txt
 kmodmap resolve --lines 'svm_vcpu_enter_exit+0x29 [kvm_amd]'
-```
-
-Give gdb a running guest's kernel and modules:
-
-```
-kmodmap export gdb --follow --qemu qmp.sock --root guest \\
-	--output-dir symbols > guest.gdb
+kmodmap log --vmcore vmcore
 ```
 
 # SEE ALSO

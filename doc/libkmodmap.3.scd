@@ -8,7 +8,8 @@ libkmodmap - say what is at a Linux kernel module address
 
 *#include <kmodmap.h>*
 
-Compile and link with *pkg-config --cflags --libs libkmodmap*.
+Compile and link with *pkg-config --cflags --libs libkmodmap*. Under a prefix of your own, first
+set *PKG_CONFIG_PATH* to its lib/pkgconfig and *LD_LIBRARY_PATH* to its lib.
 
 # DESCRIPTION
 
@@ -38,8 +39,8 @@ the call returns. It uses the network only when given *KMODMAP_INPUT_DEBUGINFOD*
 	with one cause come as one, so those of a text or a recording wait for its end.
 
 *kmodmap_refresh*(_map_)
-	Read the inputs again if they have changed, as when a module was unloaded, and move the
-	epoch. Returns 1 if so and 0 if not, which costs little more than reading the module list.
+	Read the inputs again if they have changed, as when a module was unloaded, and change
+	*kmodmap_epoch*(). Returns 1 if so and 0 if not, which costs little more than reading the module list.
 	Without this call a context stays as it was. If it fails, each later question tries again.
 
 *kmodmap_error*(_map_)
@@ -51,7 +52,8 @@ the call returns. It uses the network only when given *KMODMAP_INPUT_DEBUGINFOD*
 *kmodmap_resolve*(_map_, _query_, _flags_, _answer_)
 	Say what is at an address or a named place. An answer that is not *KMODMAP_STATUS_OK* is
 	still a success, and its _reason_ gives the cause. Check _basis_ to tell certain answers
-	from assumed ones.
+	from assumed ones. The same symbol always comes back as the same pointer, so a profiler can
+	keep its counts by pointer.
 
 *kmodmap_sections*(_map_, _modules_, _sections_)
 	List the mapping table. Returns how many of the named modules could not be listed.
@@ -70,11 +72,11 @@ the call returns. It uses the network only when given *KMODMAP_INPUT_DEBUGINFOD*
 	Say how much of the recording has been read, from 0 to 1; negative for a pipe.
 
 *kmodmap_epoch*(_map_)
-	Return a number that changes whenever an address may have changed hands, as when a recording
+	Return a number that changes whenever an address may hold other code, as when a recording
 	announces a BPF program. While it stays the same, a caller may keep what it made of an answer.
 
 *kmodmap_verify*(_map_, _verdict_)
-	Hold the computed layout against the kernel's own addresses.
+	Compare the computed layout with the kernel's own addresses.
 
 *kmodmap_diagnose*(_map_, _perf_version_, _diagnosis_)
 	Say which module code perf cannot name, and why.
@@ -82,7 +84,7 @@ the call returns. It uses the network only when given *KMODMAP_INPUT_DEBUGINFOD*
 ## Text
 
 *kmodmap_text_new*(_map_, _fd_, _name_, _text_), *kmodmap_text_free*(_text_)
-	Read text as people paste it from a descriptor.
+	Read a log or a list of queries from a descriptor.
 
 *kmodmap_text_resolve*(_text_, _flags_, _query_, _answer_)
 	Answer the next query of a list.
@@ -119,7 +121,8 @@ These need *KMODMAP_INPUT_VMCORE* or *KMODMAP_INPUT_QEMU*, and ask a guest anew 
 	Save a root that gives the same answers on another machine.
 
 *kmodmap_remove_unfinished*(_map_)
-	From a signal handler, remove what one of these three has written so far.
+	These three remove what they wrote if they fail. The library installs no signal handler:
+	call this from yours, to leave nothing behind on Ctrl-C either.
 
 # THE POSITION IN A RECORDING
 
@@ -166,16 +169,21 @@ structs, and give each *switch* a default. The header marks what is new in 1.1 a
 
 # EXAMPLE
 
-_example.c_ is installed with the documentation.
+_example.c_, a whole program, is installed with the documentation. This counts one process's
+samples by symbol, with the checks left out:
 
 ```
 struct kmodmap *map = kmodmap_new();
-const struct kmodmap_answer *answer;
 
-if (kmodmap_resolve_address(map, address, 0, &answer) < 0)
-	fprintf(stderr, "%s\\n", kmodmap_error(map));
-else if (answer->status == KMODMAP_STATUS_OK)
-	printf("%s [%s]\\n", answer->symbol, answer->module);
+kmodmap_set(map, KMODMAP_INPUT_PERF, "perf.data");
+kmodmap_profile_new(map, KMODMAP_BY_SYMBOL, 0, &profile);
+while (kmodmap_next_sample(map, &sample) > 0)
+	if (sample->pid == pid)
+		kmodmap_profile_add(profile, sample);
+kmodmap_profile_tallies(profile, &tallies);
+for (; *tallies; tallies++)
+	printf("%" PRIu64 " %s\\n", (*tallies)->self_samples, (*tallies)->symbol ?: "?");
+kmodmap_profile_free(profile);
 kmodmap_free(map);
 ```
 
