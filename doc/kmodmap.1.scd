@@ -43,6 +43,9 @@ loaded modules. *--format svg* draws the sections in the file beside those in
 memory, on a logarithmic scale. It marks code as _lost_ if *shares_text* is
 *no*, and as _shifted_ if *.text* is not at the base.
 
+From a kernel's memory, a module with no usable file still gets its rows,
+without the columns that only the file can fill.
+
 ## resolve
 
 Prints a row for each query, in input order. With none, it reads a query a line
@@ -64,17 +67,18 @@ A line of a log or debugger
 	caller's frame that has a name, counts as a return address.
 
 An offset is hex with 0x, and decimal without. A comment after a blank and # or
-// is ignored. If the chosen columns leave out *reason*, the first five distinct
-reasons go to standard error.
+// is ignored, and _scripting.md_ says which whole lines are. If the chosen columns
+leave out *reason*, the first five distinct reasons go to standard error.
 
 ## annotate
 
 Copies _FILE_ or standard input, and names the kernel addresses in it. It puts
 _symbol_+_offset_ in place of perf's [unknown], and appends
-_symbol_+_offset_/_size_ [_module_] to a bare address in a trace. All else passes
-through byte for byte, but UTF-16 comes out as UTF-8. It keeps the number of
-lines, answers each as it arrives, and changes nothing on a second pass. If
-frames get no name or line, one message for each cause says how many and why.
+_symbol_+_offset_/_size_ [_module_] to a bare address in a trace. With *--lines*
+it appends " at _file_:_line_" to a frame. All else passes through byte for byte,
+but UTF-16 comes out as UTF-8. It keeps the number of lines, answers each as it
+arrives, and changes nothing on a second pass. If frames get no name or line,
+one message for each cause says how many and why.
 
 It knows these texts, also behind the prefixes of dmesg, syslog, logcat or mail:
 
@@ -169,8 +173,8 @@ Describes the named modules, or all loaded ones, to another tool. _FORMAT_ is:
 
 *guestmount*
 	Both as a tree for *perf kvm --guestmount*, under *--output-dir*, for
-	*--guest*=_PID_. With it perf 6.1 never names a module that is sampled
-	before the guest's first sample in the kernel image.
+	*--guest*=_PID_. With this tree, perf 6.1 never names a module that is
+	sampled before the guest's first sample in the kernel image.
 
 ## log
 
@@ -212,9 +216,9 @@ may be compressed with gzip, xz or zstd.
 
 *--perf* _FILE_
 	A recording, which gives module bases, build IDs, the release and BPF code.
-	It may be a directory, or *-* for standard input. Those of *perf inject*,
-	perf 3.x and simpleperf are read too. For *samples*, *report* and *mend* it
-	is ./perf.data by default.
+	It may be a directory from *--threads* or *--kcore*, or *-* for standard
+	input. Those of *perf inject*, perf 3.x and simpleperf are read too. For
+	*samples*, *report* and *mend* it is ./perf.data by default.
 
 *--guest*[=_PID_]
 	Picks a guest in the recording, by the ID of its process on the host.
@@ -598,8 +602,8 @@ A module's debug file
 
 The kernel's symbols
 	*--vmlinux*; kallsyms; a file of that release in perf's cache, /boot,
-	/[usr/]lib/modules/_RELEASE_ or /usr/lib/debug. A file that was not named is
-	used for addresses only once the KASLR offset is known.
+	/[usr/]lib/modules/_RELEASE_ or /usr/lib/debug. Until the KASLR offset is
+	known, a file that was not named is not used for addresses.
 
 The kernel's DWARF
 	*--vmlinux*; by build ID or as vmlinux[-_RELEASE_] in each *--debug-dir* and

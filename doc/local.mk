@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 manual_sources = doc/kmodmap.1.scd doc/libkmodmap.3.scd
-EXTRA_DIST += $(manual_sources)
 
 if HAVE_SCDOC
 man_MANS = doc/kmodmap.1 doc/libkmodmap.3
@@ -15,22 +14,18 @@ dist_doc_DATA = NEWS README.md
 # In a folder of their own, as in the source, so that the links to and among them work.
 guidesdir = $(docdir)/doc
 dist_guides_DATA = \
-	doc/annotate.md \
+	$(manual_sources) \
 	doc/demo.svg \
+	doc/distribution-log.md \
+	doc/driver-oops.md \
 	doc/evidence.md \
 	doc/example.c \
-	doc/from-a-log.md \
 	doc/guests.md \
 	doc/hacking.md \
-	doc/infer.md \
 	doc/layout.md \
-	doc/library.md \
 	doc/limits.md \
-	doc/perf-model.md \
 	doc/performance.md \
 	doc/scripting.md \
-	doc/snapshots.md \
-	doc/source-lines.md \
 	doc/unknown-samples.md
 
 # Built as a user would: against the public header and the shared library alone.

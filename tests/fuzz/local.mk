@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-# Only "make fuzz" builds these, as they need clang. See doc/limits.md.
+# Only "make fuzz" builds these, as they need clang. See doc/hacking.md.
 fuzzers = \
 	tests/fuzz/debug \
 	tests/fuzz/kallsyms \
