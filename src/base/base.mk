@@ -38,6 +38,7 @@ libinternal_la_SOURCES += \
 	src/base/radix-sort.h \
 	src/base/sorted-set.c \
 	src/base/sorted-set.h \
+	src/base/span.h \
 	src/base/stamp.c \
 	src/base/stamp.h \
 	src/base/string-pool.c \

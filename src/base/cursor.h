@@ -40,9 +40,11 @@ static inline const uint8_t *cursor_take(struct cursor *cursor, uint64_t size)
 
 static inline void cursor_copy(struct cursor *cursor, void *to, size_t size)
 {
-	const uint8_t *from = cursor_take(cursor, size);
+	const uint8_t *from = cursor->at;
+	bool fits = size <= cursor->left;
 
-	if (from)
+	cursor_take(cursor, size);
+	if (fits)
 		memcpy(to, from, size);
 }
 

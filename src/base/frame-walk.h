@@ -5,10 +5,12 @@
 #include "base/array.h"
 #include "base/memo.h"
 
+typedef ARRAY(uint32_t) number_array;
+
 /* A zeroed one is ready. */
 struct frame_walk {
 	struct memo memo; /* empty during a look-up if all earlier results were forgotten */
-	ARRAY(uint32_t) results; /* for each frame of the last sample */
+	number_array results; /* for each frame of the last sample */
 };
 
 struct frame_result {
@@ -40,9 +42,13 @@ static inline int walk_frames(struct frame_walk *walk, const uint64_t *frames, u
 		return -ENOMEM;
 	walk->results.count = count;
 
+	/* No look-up moves the slots, and copies can stay in registers. */
+	const struct memo memo = walk->memo;
+	uint32_t *results = walk->results.items;
+
 	for (uint32_t depth = 0; depth < count; depth++) {
 		uint32_t kind = 1 + 2 * group + is_return_address;
-		struct memo_slot *slot = memo_find(&walk->memo, frames[depth], kind);
+		struct memo_slot *slot = memo_find(&memo, frames[depth], kind);
 
 		if (!slot->kind) {
 			struct frame_result result = {};
@@ -54,7 +60,7 @@ static inline int walk_frames(struct frame_walk *walk, const uint64_t *frames, u
 			slot->enters_interrupt = result.enters_interrupt;
 		}
 		is_return_address = !slot->enters_interrupt;
-		walk->results.items[depth] = slot->result;
+		results[depth] = slot->result;
 	}
 	return 0;
 }

@@ -44,9 +44,12 @@ static int read_pairs(const struct boot *boot, struct span addresses, uint64_t s
 	SCOPED(pairs_release) struct pair_collector collector = {};
 	AUTO(perf_close) struct perf_reader *reader = NULL;
 	const struct perf_record *record;
+	struct perf_source file = boot->settings->perf;
 	uint64_t moment = 0;
-	int result = perf_reopen(boot->recording->reader, &boot->settings->perf, &silent, &reader,
-				 error);
+
+	file.wanted_callers = addresses.from ? &addresses : NULL;
+
+	int result = perf_reopen(boot->recording->reader, &file, &silent, &reader, error);
 
 	while (!result && samples && (result = perf_next(reader, &record, error)) > 0) {
 		result = 0;

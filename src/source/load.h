@@ -3,24 +3,17 @@
 #pragma once
 
 #include "base/build-id.h"
+#include "base/span.h"
 #include "formats/memory/memory-modules.h"
 
-/* Times are the moments of a recording's records. A question without one has this. */
+/*
+ * Times are the moments of a recording's records. A question without one has this. It comes after
+ * them all, as lists are saved after a recording.
+ */
 #define ANY_TIME (UINT64_MAX - 1)
 #define FOREVER UINT64_MAX
 
-struct span {
-	uint64_t from;
-	uint64_t until; /* exclusive */
-};
-
 #define ALWAYS ((struct span){ 0, FOREVER })
-
-/* Lists are saved after a recording, so here ANY_TIME is its end. */
-static inline bool span_has(struct span span, uint64_t at)
-{
-	return span.from <= at && at < span.until;
-}
 
 enum load_kind {
 	LOAD_MODULE,

@@ -235,6 +235,7 @@ static int complete_info(struct recording *recording)
 
 static int describe(struct source *source, struct error *error)
 {
+	static const struct span no_callers;
 	struct inputs *inputs = source->inputs;
 	struct perf_source file = inputs->settings->perf;
 
@@ -246,7 +247,7 @@ static int describe(struct source *source, struct error *error)
 		return -ENOMEM;
 	inputs->recording = recording;
 	recording->source = source;
-	file.skip_samples = true;
+	file.wanted_callers = &no_callers;
 
 	int result = perf_open(&file, &inputs->log, &recording->reader, error);
 

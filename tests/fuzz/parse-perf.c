@@ -27,10 +27,11 @@ static void check_record(const struct perf_reader *reader, const struct perf_rec
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	const struct fuzz_file file = fuzz_file(data, size);
+	const struct span wanted = { 0, size % 32 == 2 ? 0 : INT64_MAX };
 	const struct perf_source source = { .path = file.path,
 					    .guest = size % 4 == 1,
 					    .guest_pid = PERF_ANY_GUEST,
-					    .skip_samples = size % 16 == 2 };
+					    .wanted_callers = size % 16 == 2 ? &wanted : NULL };
 	AUTO(perf_close) struct perf_reader *reader = NULL;
 	const struct perf_record *record;
 	struct error error;

@@ -50,6 +50,10 @@ static int decode_sample(struct decoder *decoder, const struct raw_record *recor
 		return skip_unreadable(decoder);
 
 	const struct event *event = &events->all.items[index];
+
+	if (decoder->filters_samples && !sample_may_return_to(record, event, *decoder->wanted_callers))
+		return 0;
+
 	struct item *item = queue_reserve(
 		decoder->queue, sizeof(*item) + sample_max_frames(record) * sizeof(uint64_t));
 
@@ -83,8 +87,8 @@ static int decode_sample(struct decoder *decoder, const struct raw_record *recor
 	decoder->queued_samples += (uint64_t)accepted;
 
 	/* The first tells the mappings of the start from later ones. Without times, all do. */
-	if (decoder->skip_samples && accepted && decoder->metadata->header.rereadable)
-		decoder->skips_the_rest = events_have_times(&decoder->metadata->events);
+	if (decoder->wanted_callers && accepted && decoder->metadata->header.rereadable)
+		decoder->filters_samples = events_have_times(&decoder->metadata->events);
 	enqueue(decoder, tail_size, sample->time, latest);
 	return 0;
 }
@@ -276,7 +280,7 @@ int decode_record(struct decoder *decoder, const struct raw_record *record, uint
 {
 	switch (record->type) {
 	case RECORD_SAMPLE:
-		if (decoder->skips_the_rest)
+		if (decoder->filters_samples && !decoder->wanted_callers->until)
 			return 0;
 		return decode_sample(decoder, record, latest, error);
 	case RECORD_MMAP:

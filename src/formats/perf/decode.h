@@ -46,10 +46,10 @@ static inline const struct counter_value *item_counters(const struct item *item)
 struct decoder {
 	struct metadata *metadata;
 	struct queue *queue;
-	bool skip_samples;
+	const struct span *wanted_callers;
 	uint64_t host_samples;
 	uint64_t guest_samples;
-	bool skips_the_rest;
+	bool filters_samples;
 	uint64_t queued_samples;
 	uint64_t unreadable;
 	uint64_t lost_records; /* by LOST */

@@ -67,6 +67,20 @@ static bool has_flag(uint64_t flags, enum attr_flag flag, bool big_endian)
 	return flags >> (big_endian ? 63 - flag : flag) & 1;
 }
 
+static struct sample_offsets lay_out_sample(uint64_t type)
+{
+	struct sample_offsets at;
+
+	at.ip = (uint8_t)size_of_fields(type, SAMPLE_IDENTIFIER);
+	at.tid = (uint8_t)(at.ip + size_of_fields(type, SAMPLE_IP));
+	at.time = (uint8_t)(at.tid + size_of_fields(type, SAMPLE_TID));
+	at.id = (uint8_t)(at.time + size_of_fields(type, SAMPLE_TIME | SAMPLE_ADDR));
+	at.cpu = (uint8_t)(at.id + size_of_fields(type, SAMPLE_ID | SAMPLE_STREAM_ID));
+	at.period = (uint8_t)(at.cpu + size_of_fields(type, SAMPLE_CPU));
+	at.end = (uint8_t)(at.period + size_of_fields(type, SAMPLE_PERIOD));
+	return at;
+}
+
 static struct event parse_attr(struct cursor attr, struct arena *names)
 {
 	uint32_t type = cursor_u32(&attr);
@@ -80,6 +94,7 @@ static struct event parse_attr(struct cursor attr, struct arena *names)
 	event.bpf_output = type == TYPE_SOFTWARE && config == SOFTWARE_BPF_OUTPUT;
 	event.period = cursor_u64(&attr);
 	event.sample_type = cursor_u64(&attr);
+	event.offsets = lay_out_sample(event.sample_type);
 	event.read_format = cursor_u64(&attr);
 
 	uint64_t flags = cursor_u64(&attr);
@@ -93,14 +108,11 @@ static struct event parse_attr(struct cursor attr, struct arena *names)
 	return event;
 }
 
-static size_t id_offset(uint64_t sample_type)
+static size_t id_offset(const struct event *event)
 {
-	if (sample_type & SAMPLE_IDENTIFIER)
+	if (event->sample_type & SAMPLE_IDENTIFIER)
 		return 0;
-	if (sample_type & SAMPLE_ID)
-		return size_of_fields(sample_type,
-				      SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME | SAMPLE_ADDR);
-	return SIZE_MAX;
+	return event->sample_type & SAMPLE_ID ? event->offsets.id : SIZE_MAX;
 }
 
 int events_add(struct event_list *events, struct cursor attr, struct cursor ids)
@@ -118,7 +130,7 @@ int events_add(struct event_list *events, struct cursor attr, struct cursor ids)
 
 	/* perf puts the ID in the same place for all events, or it could not read them itself. */
 	if (!index)
-		events->id_offset = id_offset(event.sample_type);
+		events->id_offset = id_offset(&event);
 
 	events->ids_sorted = false;
 	while (ids.left >= sizeof(uint64_t))
@@ -157,6 +169,12 @@ size_t events_find_listed(struct event_list *events, uint64_t id)
 	if (!events->ids_sorted)
 		array_sort(&events->ids, compare_ids);
 	events->ids_sorted = true;
+
+	/* The kernel counts IDs up, so as a rule they have no gaps. */
+	uint64_t guess = events->ids.count ? id - events->ids.items[0].id : 0;
+
+	if (guess < events->ids.count && events->ids.items[guess].id == id)
+		return events->ids.items[guess].index;
 
 	size_t after = array_upper_bound(&events->ids, id, id);
 

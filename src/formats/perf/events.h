@@ -6,12 +6,24 @@
 #include "base/array.h"
 #include "formats/perf/format.h"
 
+/* Where a sample has these fields, if it has them. Its counter values or call chain follow @end. */
+struct sample_offsets {
+	uint8_t ip;
+	uint8_t tid;
+	uint8_t time;
+	uint8_t id;
+	uint8_t cpu;
+	uint8_t period;
+	uint8_t end;
+};
+
 /* What matters here of a perf_event_attr. */
 struct event {
 	const char *name;
 	uint64_t sample_type;
 	uint64_t read_format;
 	uint64_t period; /* of a sample that does not state one */
+	struct sample_offsets offsets;
 	bool precise; /* the CPU records the address, a moment before the call chain is taken */
 	bool has_trailer; /* sample_id_all */
 	bool inherited; /* by new threads, each of which then counts for itself */

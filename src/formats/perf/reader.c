@@ -50,7 +50,7 @@ int perf_open(const struct perf_source *source, const struct log *log, struct pe
 	reader->metadata.kernel = kernel_choose(source);
 	reader->decoder.metadata = &reader->metadata;
 	reader->decoder.queue = &reader->queue;
-	reader->decoder.skip_samples = source->skip_samples;
+	reader->decoder.wanted_callers = source->wanted_callers;
 
 	int err = parts_open(&reader->parts, source->path, &reader->metadata, error);
 

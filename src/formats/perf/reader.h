@@ -9,6 +9,7 @@
 #include "base/cleanup.h"
 #include "base/error.h"
 #include "base/log.h"
+#include "base/span.h"
 #include "kmodmap.h"
 
 struct perf_reader;
@@ -20,7 +21,11 @@ struct perf_source {
 	const char *name; /* of a single file in messages, if that is not @path */
 	bool guest; /* a guest's kernel instead of the host's */
 	int32_t guest_pid; /* or PERF_ANY_GUEST */
-	bool skip_samples; /* where it can, in a file: a quick way to the mappings and code */
+	/*
+	 * Unless NULL, samples with no caller here may be left out, to save time. An empty span is
+	 * a quick way to the mappings and code.
+	 */
+	const struct span *wanted_callers;
 };
 
 /* The kernel image or a module, from an MMAP or MMAP2 record. */
@@ -78,7 +83,7 @@ struct perf_header {
 
 /*
  * Reads the header. @log is told of truncation and lost samples, once, when the stream ends, and
- * must last until then. The names in samples and in the header last until perf_close().
+ * must last until then, as must @wanted_callers. The names in samples and in the header last until perf_close().
  */
 int perf_open(const struct perf_source *source, const struct log *log, struct perf_reader **ret,
 	      struct error *error);

@@ -1,13 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "formats/perf/sample.h"
 
-static void skip_field(struct cursor *body, uint64_t selected)
-{
-	if (selected)
-		cursor_take(body, sizeof(uint64_t));
-}
-
-static void skip_counter_values(struct cursor *body, uint64_t format)
+static inline void skip_counter_values(struct cursor *body, uint64_t format)
 {
 	uint64_t count = format & READ_GROUP ? cursor_u64(body) : 1;
 	uint64_t value_size = sizeof(uint64_t) + size_of_fields(format, READ_ID | READ_LOST);
@@ -16,26 +10,42 @@ static void skip_counter_values(struct cursor *body, uint64_t format)
 	cursor_take(body, MIN(count, UINT16_MAX) * value_size);
 }
 
-static inline uint64_t chain_entry(const struct cursor *chain, size_t index)
+/* The bounds of these two were checked for a whole run of fields. */
+static inline uint64_t u64_at(struct cursor checked, size_t offset)
 {
-	struct cursor word = cursor_over(chain->at + index * sizeof(uint64_t), sizeof(uint64_t),
-					 chain->big_endian);
+	struct cursor field = cursor_over(checked.at + offset, sizeof(uint64_t), checked.big_endian);
 
-	return cursor_u64(&word);
+	return cursor_u64(&field);
+}
+
+static inline int32_t s32_at(struct cursor checked, size_t offset)
+{
+	struct cursor field = cursor_over(checked.at + offset, sizeof(int32_t), checked.big_endian);
+
+	return (int32_t)cursor_u32(&field);
+}
+
+/* Moves a cursor from the start of a sample to its call chain, and returns how long that is. */
+static inline uint64_t seek_chain(struct cursor *body, const struct event *event)
+{
+	cursor_take(body, event->offsets.end);
+	if (event->sample_type & SAMPLE_READ)
+		skip_counter_values(body, event->read_format);
+	return event->sample_type & SAMPLE_CALLCHAIN ? cursor_u64(body) : 0;
 }
 
 /*
  * Copies the addresses that follow the marker @context, or that precede all markers. powerpc
  * repeats the marker at each interrupt, and writes 0 for a frame that it cannot verify.
  */
-static uint32_t copy_chain(const struct cursor *chain, size_t depth, uint64_t context,
+static uint32_t copy_chain(struct cursor chain, size_t depth, uint64_t context,
 			   uint64_t *frames)
 {
 	bool inside = true;
 	size_t count = 0;
 
 	for (size_t i = 0; i < depth; i++) {
-		uint64_t entry = chain_entry(chain, i);
+		uint64_t entry = u64_at(chain, i * sizeof(uint64_t));
 
 		if (entry >= CONTEXT_LOWEST) {
 			inside = entry == context;
@@ -78,27 +88,19 @@ bool sample_parse(const struct raw_record *record, const struct event *event, en
 		  struct kmodmap_sample *sample, uint64_t *frames)
 {
 	const uint64_t type = event->sample_type;
-	struct cursor body = record->body;
+	const struct sample_offsets at = event->offsets;
+	const struct cursor start = record->body;
+	struct cursor body = start;
+	uint64_t depth = seek_chain(&body, event);
 
-	skip_field(&body, type & SAMPLE_IDENTIFIER);
+	if (body.overrun)
+		return false;
 
-	uint64_t ip = type & SAMPLE_IP ? cursor_u64(&body) : 0;
-
-	sample->pid = type & SAMPLE_TID ? (int32_t)cursor_u32(&body) : -1;
-	sample->tid = type & SAMPLE_TID ? (int32_t)cursor_u32(&body) : -1;
-	sample->time = type & SAMPLE_TIME ? cursor_u64(&body) : KMODMAP_UNKNOWN;
-	skip_field(&body, type & SAMPLE_ADDR);
-	skip_field(&body, type & SAMPLE_ID);
-	skip_field(&body, type & SAMPLE_STREAM_ID);
-	sample->cpu = type & SAMPLE_CPU ? (int32_t)cursor_u32(&body) : -1;
-	if (type & SAMPLE_CPU)
-		cursor_u32(&body); /* reserved */
-	sample->period = type & SAMPLE_PERIOD ? cursor_u64(&body) : event->period;
-	if (type & SAMPLE_READ)
-		skip_counter_values(&body, event->read_format);
-
-	uint64_t depth = type & SAMPLE_CALLCHAIN ? cursor_u64(&body) : 0;
-
+	sample->pid = type & SAMPLE_TID ? s32_at(start, at.tid) : -1;
+	sample->tid = type & SAMPLE_TID ? s32_at(start, at.tid + sizeof(int32_t)) : -1;
+	sample->time = type & SAMPLE_TIME ? u64_at(start, at.time) : KMODMAP_UNKNOWN;
+	sample->cpu = type & SAMPLE_CPU ? s32_at(start, at.cpu) : -1;
+	sample->period = type & SAMPLE_PERIOD ? u64_at(start, at.period) : event->period;
 	if (event->off_cpu) {
 		cursor_take(&body, MIN(depth, UINT16_MAX) * sizeof(uint64_t));
 		depth = take_off_cpu_values(&body, sample);
@@ -114,25 +116,36 @@ bool sample_parse(const struct raw_record *record, const struct event *event, en
 
 	uint64_t context = kernel == MODE_KERNEL ? CONTEXT_KERNEL : CONTEXT_GUEST_KERNEL;
 
-	sample->frame_count = copy_chain(&body, (size_t)depth, context, frames);
+	sample->frame_count = copy_chain(body, (size_t)depth, context, frames);
 	/* The address of an off-CPU sample is only where the scheduler reported it. */
 	if (type & SAMPLE_IP && !event->off_cpu)
-		begin_at(sample, frames, ip, event->precise);
+		begin_at(sample, frames, u64_at(start, at.ip), event->precise);
 	return true;
+}
+
+bool sample_may_return_to(const struct raw_record *record, const struct event *event,
+			  struct span addresses)
+{
+	struct cursor chain = record->body;
+	uint64_t depth = seek_chain(&chain, event);
+	size_t end = (size_t)MIN(depth, chain.left / sizeof(uint64_t)) * sizeof(uint64_t);
+	uint64_t length = addresses.until - addresses.from;
+
+	for (size_t at = 0; at < end; at += sizeof(uint64_t))
+		if (u64_at(chain, at) - addresses.from < length)
+			return true;
+	return event->off_cpu;
 }
 
 uint32_t sample_counters(const struct raw_record *record, const struct event *event,
 			 struct counter_value *values)
 {
-	const uint64_t earlier_fields = SAMPLE_IDENTIFIER | SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME |
-					SAMPLE_ADDR | SAMPLE_ID | SAMPLE_STREAM_ID | SAMPLE_CPU |
-					SAMPLE_PERIOD;
 	const uint64_t format = event->read_format;
 	const size_t times_size = size_of_fields(format, READ_TIME_ENABLED | READ_TIME_RUNNING);
 	const bool is_group = format & READ_GROUP;
 	struct cursor body = record->body;
 
-	cursor_take(&body, size_of_fields(event->sample_type, earlier_fields));
+	cursor_take(&body, event->offsets.end);
 
 	uint32_t count = is_group ? (uint32_t)cursor_u64(&body) : 1;
 
@@ -142,7 +155,7 @@ uint32_t sample_counters(const struct raw_record *record, const struct event *ev
 		values[i].total = cursor_u64(&body);
 		cursor_take(&body, is_group ? 0 : times_size);
 		values[i].id = cursor_u64(&body);
-		skip_field(&body, format & READ_LOST);
+		cursor_take(&body, size_of_fields(format, READ_LOST));
 	}
 	return count;
 }

@@ -63,8 +63,8 @@ struct profile {
 	struct numbering levels;
 	struct frame_walk walk; /* the place of each frame, or its innermost level */
 	ARRAY(const struct kmodmap_source *) chain; /* of the present frame */
-	ARRAY(uint32_t) frames; /* the places of the present sample */
-	ARRAY(struct kmodmap_tally *) stack; /* and its key */
+	number_array inlined; /* the places of the present sample, if the walk gives levels */
+	ARRAY(struct kmodmap_tally *) stack; /* the present sample's key */
 	struct resolver *resolver;
 	struct pool source_names; /* an answer's last only until the next answer */
 	ARRAY(const struct kmodmap_tally *) list;
@@ -102,7 +102,7 @@ void profile_free(struct profile *profile)
 	numbering_release(&profile->levels);
 	frame_walk_release(&profile->walk);
 	free(profile->chain.items);
-	free(profile->frames.items);
+	free(profile->inlined.items);
 	free(profile->stack.items);
 	resolver_free(profile->resolver);
 	pool_release(&profile->source_names);
@@ -211,41 +211,41 @@ static int place_frame(void *data, uint64_t address, bool returning, struct fram
 }
 
 /* With inlined functions the walk gives levels, each of which stands for a list of places. */
-static int list_places(struct profile *profile)
+static const number_array *list_places(struct profile *profile)
 {
-	profile->frames.count = 0;
-	if (!array_reserve(&profile->frames, profile->walk.results.count))
-		return -ENOMEM;
+	if (!(profile->flags & KMODMAP_INLINES))
+		return &profile->walk.results;
+
+	profile->inlined.count = 0;
 	array_for_each(number, &profile->walk.results) {
-		if (!(profile->flags & KMODMAP_INLINES)) {
-			profile->frames.items[profile->frames.count++] = *number;
-			__builtin_prefetch(&profile->place_counts.items[*number]);
-			continue;
-		}
 		for (struct level level = { .outer = *number + 1 }; level.outer;) {
 			memcpy(&level, numbering_key(&profile->levels, level.outer - 1),
 			       sizeof(level));
-			if (array_push(&profile->frames, level.place))
-				return -ENOMEM;
+			if (array_push(&profile->inlined, level.place))
+				return NULL;
 		}
 	}
-	return 0;
+	return &profile->inlined;
 }
 
-static void count_frame(struct counts *counts, uint64_t sample, double period, bool taken_here)
+static void count_places(struct counts *all, number_array places, uint64_t sample, double period)
 {
-	if (taken_here) {
-		counts->self_samples++;
-		counts->self_period += period;
+	if (places.count) {
+		all[places.items[0]].self_samples++;
+		all[places.items[0]].self_period += period;
 	}
-	if (counts->last_sample != sample) {
+	for (size_t depth = 0; depth < places.count; depth++) {
+		struct counts *counts = &all[places.items[depth]];
+
+		if (counts->last_sample == sample)
+			continue;
+		counts->last_sample = sample;
 		counts->total_samples++;
 		counts->total_period += period;
 	}
-	counts->last_sample = sample;
 }
 
-static int count_stack(struct profile *profile, const struct kmodmap_sample *sample, uint32_t event)
+static int count_stack(struct profile *profile, const struct kmodmap_sample *sample, uint32_t event, const number_array *places)
 {
 	const struct stack_head head = { sample->comm, sample->event };
 	struct row row = { .tally.comm = sample->comm,
@@ -253,7 +253,7 @@ static int count_stack(struct profile *profile, const struct kmodmap_sample *sam
 			   .event = event };
 
 	/* A second NULL tells a guest's empty list from that of user space. */
-	size_t slots = HEAD_SLOTS + profile->frames.count + 1 + sample->in_guest;
+	size_t slots = HEAD_SLOTS + places->count + 1 + sample->in_guest;
 
 	if (!array_reserve(&profile->stack_rows, profile->stack_rows.count + 1) ||
 	    !array_reserve(&profile->stack, slots))
@@ -262,9 +262,9 @@ static int count_stack(struct profile *profile, const struct kmodmap_sample *sam
 	struct kmodmap_tally **key = profile->stack.items;
 
 	memcpy(key, &head, sizeof(head));
-	for (uint32_t i = 0; i < profile->frames.count; i++)
-		key[HEAD_SLOTS + i] = &profile->place_rows.items[profile->frames.items[i]]->tally;
-	key[HEAD_SLOTS + profile->frames.count] = key[slots - 1] = NULL;
+	for (uint32_t i = 0; i < places->count; i++)
+		key[HEAD_SLOTS + i] = &profile->place_rows.items[places->items[i]]->tally;
+	key[HEAD_SLOTS + places->count] = key[slots - 1] = NULL;
 
 	int added = numbering_find(&profile->stacks, key, slots * sizeof(void *), &row.number);
 
@@ -293,16 +293,16 @@ int profile_add(struct profile *profile, const struct kmodmap_sample *sample,
 			      event, place_frame,
 			      &(struct sample_context){ profile, event, error });
 
-	err = err ?: list_places(profile);
 	if (err)
 		return err;
 
-	profile->samples++;
+	const number_array *places = list_places(profile);
+
+	if (!places)
+		return -ENOMEM;
 	profile->events.items[event].period += period;
-	for (uint32_t depth = 0; depth < profile->frames.count; depth++)
-		count_frame(&profile->place_counts.items[profile->frames.items[depth]],
-			    profile->samples, period, depth == 0);
-	return profile->unit == KMODMAP_BY_STACK ? count_stack(profile, sample, event) : 0;
+	count_places(profile->place_counts.items, *places, ++profile->samples, period);
+	return profile->unit == KMODMAP_BY_STACK ? count_stack(profile, sample, event, places) : 0;
 }
 
 static int compare_names(const char *a, const char *b)
