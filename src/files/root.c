@@ -86,36 +86,23 @@ static size_t length_without_slash(const char *path)
 	return length;
 }
 
-/* Goes on from @start, which is the root or was resolved inside it. */
-static int resolve_from(const char *root, const char *start, const char *rest,
-			struct host_path *path)
+__attribute__((format(printf, 3, 0))) static int
+resolve_formatted(const char *root, struct host_path *path, const char *format, va_list args)
 {
 	struct walk walk = { .done = path->text, .root_length = length_without_slash(root) };
-	size_t length = length_without_slash(start);
+	int length = vsnprintf(walk.rest, sizeof(walk.rest), format, args);
 
-	if (length >= PATH_MAX || strlen(rest) >= PATH_MAX)
+	if (length < 0 || length >= PATH_MAX || walk.root_length >= PATH_MAX)
 		return -ENAMETOOLONG;
 
-	memcpy(walk.done, start, length);
-	memcpy(walk.rest, rest, strlen(rest) + 1);
-	cut_to(&walk, length);
+	memcpy(walk.done, root, walk.root_length);
+	cut_to(&walk, walk.root_length);
 
 	int err = walk_rest(&walk);
 
 	if (!walk.length)
 		memcpy(path->text, "/", 2);
 	return err;
-}
-
-__attribute__((format(printf, 3, 0))) static int
-resolve_formatted(const char *root, struct host_path *path, const char *format, va_list args)
-{
-	char inside[PATH_MAX];
-	int length = vsnprintf(inside, sizeof(inside), format, args);
-
-	if (length < 0 || length >= PATH_MAX)
-		return -ENAMETOOLONG;
-	return resolve_from(root, root, inside, path);
 }
 
 int root_resolve(const char *root, struct host_path *path, const char *format, ...)
@@ -128,19 +115,10 @@ int root_resolve(const char *root, struct host_path *path, const char *format, .
 	return err;
 }
 
-static int read_or_nothing(const struct host_path *path, struct buffer *contents)
-{
-	struct error ignored;
-	int err = file_read(path->text, LIMIT_SMALL_FILE, contents, &ignored);
-
-	if (err)
-		buffer_clear(contents);
-	return err == -ENOMEM ? err : 0;
-}
-
 int root_read(const char *root, struct buffer *contents, const char *format, ...)
 {
 	struct host_path path;
+	struct error ignored;
 	va_list args;
 
 	va_start(args, format);
@@ -148,17 +126,12 @@ int root_read(const char *root, struct buffer *contents, const char *format, ...
 	va_end(args);
 
 	buffer_clear(contents);
-	return err ? 0 : read_or_nothing(&path, contents);
-}
-
-int root_read_in(const char *root, const struct host_path *directory, const char *name,
-		 struct buffer *contents)
-{
-	struct host_path path;
-	int err = resolve_from(root, directory->text, name, &path);
-
-	buffer_clear(contents);
-	return err ? 0 : read_or_nothing(&path, contents);
+	if (err)
+		return 0;
+	err = file_read(path.text, LIMIT_SMALL_FILE, contents, &ignored);
+	if (err)
+		buffer_clear(contents);
+	return err == -ENOMEM ? err : 0;
 }
 
 const char *path_inside(const char *root, const char *path)

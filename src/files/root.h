@@ -26,10 +26,6 @@ int root_resolve(const char *root, struct host_path *path, const char *format, .
  */
 int root_read(const char *root, struct buffer *contents, const char *format, ...) PRINTF_LIKE(3);
 
-/* The same for a file in a @directory that root_resolve() found, without finding that again. */
-int root_read_in(const char *root, const struct host_path *directory, const char *name,
-		 struct buffer *contents);
-
 /* The rest of a host path that lies inside @root, from its slash on; otherwise NULL. */
 const char *path_inside(const char *root, const char *path);
 

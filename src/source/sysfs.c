@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "source/sysfs.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+
 #include "base/cleanup.h"
 #include "base/text.h"
 #include "formats/text/pasted.h"
@@ -10,31 +13,53 @@ static int only_no_memory(int err)
 	return err == -ENOMEM ? err : 0;
 }
 
-/* A value with no line end after it may have been cut short, unless it has a pointer's width. */
-static bool parse_address(const struct buffer *text, uint64_t *address)
+/*
+ * There are thousands of these files, so this takes few system calls, and follows no link. Returns
+ * 0 for no address.
+ */
+static uint64_t read_address(int directory, const char *name)
 {
-	const char *at = text->data;
+	struct stat status;
 
-	if (!text->length || !scan_hex(&at, address))
-		return false;
-	return *at || text->length == strlen("0x") + DIGITS_32BIT ||
-	       text->length == strlen("0x") + DIGITS_64BIT;
+	/* Look first: merely opening a device can have effects. */
+	if (fstatat(directory, name, &status, AT_SYMLINK_NOFOLLOW) < 0 || !S_ISREG(status.st_mode))
+		return 0;
+
+	AUTO(close)
+	int fd = openat(directory, name, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
+	char text[64] = "";
+	ssize_t length = fd < 0 ? 0 : TEMP_FAILURE_RETRY(read(fd, text, sizeof(text) - 1));
+	const char *at = text;
+	uint64_t address;
+
+	if (!scan_hex(&at, &address))
+		return 0;
+
+	/* A value with no line end may have been cut short, unless it is as wide as a pointer. */
+	size_t digits = (size_t)length - strlen("0x");
+
+	return *at || digits == DIGITS_32BIT || digits == DIGITS_64BIT ? address : 0;
 }
 
 int sysfs_read_sections(const char *root, const char *module, struct arena *arena,
 			sysfs_sections *sections)
 {
 	SCOPED(array_release) string_array names = {};
-	SCOPED(buffer_release) struct buffer text = {};
 	struct host_path path;
-	int err = root_resolve(root, &path, "sys/module/%s/sections", module);
 
-	err = only_no_memory(err ?: list_directory(path.text, arena, &names));
+	if (root_resolve(root, &path, "sys/module/%s/sections", module))
+		return 0;
+
+	AUTO(close) int directory = open(path.text, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	int err = only_no_memory(list_directory(path.text, arena, &names));
+
 	for (size_t i = 0; !err && i < names.count; i++) {
-		struct sysfs_section section = { .name = names.items[i] };
+		const struct sysfs_section section = {
+			.name = names.items[i],
+			.address = read_address(directory, names.items[i]),
+		};
 
-		err = root_read_in(root, &path, section.name, &text);
-		if (!err && parse_address(&text, &section.address) && section.address)
+		if (section.address)
 			err = array_push(sections, section);
 	}
 	return err;

@@ -38,22 +38,20 @@ TEST(stays_inside)
 	assert_int_equal(root_resolve("root", &path, "escape"), -ENOENT);
 }
 
-TEST(stays_inside_when_going_on_from_a_directory)
+TEST(reads_only_inside)
 {
 	SCOPED(buffer_release) struct buffer text = {};
-	struct host_path directory;
 
 	put_text("file", "outer");
 	put_text("root/file", "inner");
 	put_link("root/folder/up", "../../file");
 	put_link("root/folder/absolute", "/file");
-	assert_int_equal(root_resolve("root/", &directory, "folder"), 0);
 
-	assert_int_equal(root_read_in("root/", &directory, "up", &text), 0);
+	assert_int_equal(root_read("root/", &text, "folder/up"), 0);
 	assert_string_equal(text.data, "inner");
-	assert_int_equal(root_read_in("root/", &directory, "absolute", &text), 0);
+	assert_int_equal(root_read("root/", &text, "folder/absolute"), 0);
 	assert_string_equal(text.data, "inner");
-	assert_int_equal(root_read_in("root/", &directory, "absent", &text), 0);
+	assert_int_equal(root_read("root/", &text, "folder/absent"), 0);
 	assert_int_equal(text.length, 0);
 }
 
