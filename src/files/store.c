@@ -59,14 +59,18 @@ void file_store_free(struct file_store *store)
 	free(store);
 }
 
+/* A file without a build ID is known again by a checksum of its code. */
+static bool needs_code(const struct object *object)
+{
+	return !object->build_id.size || (object->type == ET_REL && layout_counts_stubs(object));
+}
+
 static int read_file(const char *path, struct stored_file *file, struct error *error)
 {
 	struct error damage;
-	int err = object_open_parts(path, OBJECT_FOR_LAYOUT, &file->object, error);
+	int err = object_open_parts(path, OBJECT_SYMBOLS, &file->object, error);
 
-	/* Without a build ID, a kernel image is known again by a checksum of its code. */
-	if (!err && file->object->type != ET_REL && !file->object->build_id.size &&
-	    !file->object->compression) {
+	if (!err && !file->object->compression && needs_code(file->object)) {
 		object_free(TAKE(file->object));
 		err = object_open_parts(path, OBJECT_WITHOUT_DEBUG, &file->object, error);
 	}

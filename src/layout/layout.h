@@ -60,6 +60,9 @@ struct layout {
 	uint32_t code_doubts; /* the part of @doubts that concerns code that stays loaded */
 };
 
+/* Whether the layout of a module's file depends on its relocations and code. */
+bool layout_counts_stubs(const struct object *object);
+
 /*
  * Reads all that a layout needs of a file's relocations and code, so that those need not be kept.
  * The caller frees *ret, also on failure. It is NULL if the architecture needs nothing.

@@ -79,12 +79,17 @@ int placer_init(struct placer *placer, const struct layout_request *request, str
 	return request->stub_counts ? 0 : layout_count_stubs(object, &placer->tally, error);
 }
 
-int layout_count_stubs(const struct object *object, void **ret, struct error *error)
+bool layout_counts_stubs(const struct object *object)
 {
 	const struct arch *arch = arch_of(object);
 
+	return arch && arch->count;
+}
+
+int layout_count_stubs(const struct object *object, void **ret, struct error *error)
+{
 	*ret = NULL;
-	return arch && arch->count ? arch->count(object, ret, error) : 0;
+	return layout_counts_stubs(object) ? arch_of(object)->count(object, ret, error) : 0;
 }
 
 void placer_release(struct placer *placer)

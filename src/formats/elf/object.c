@@ -99,7 +99,7 @@ static bool serves_lines(const struct object *object, const struct object_sectio
 static bool is_wanted(const struct object *object, const struct object_section *section,
 		      enum object_parts parts)
 {
-	if (parts == OBJECT_WITHOUT_DEBUG || (parts == OBJECT_FOR_LAYOUT && object->type == ET_REL))
+	if (parts == OBJECT_WITHOUT_DEBUG)
 		return !is_debug_data(section);
 	if (section->type == SHT_NOTE || section->type == SHT_STRTAB ||
 	    streq(section->name, ".modinfo") || streq(section->name, THIS_MODULE))

@@ -82,11 +82,10 @@ struct object {
 /* How much of a plain file to read. A compressed one is always unpacked whole. */
 enum object_parts {
 	OBJECT_HEADERS, /* and notes, .modinfo and the tables of names */
+	OBJECT_SYMBOLS, /* and those */
+	OBJECT_FOR_LINES, /* and the DWARF of lines and inlined calls; a linked file's is deferred
+			   */
 	OBJECT_WITHOUT_DEBUG,
-	OBJECT_FOR_LAYOUT, /* the same for a module; of a linked file, the headers and symbols */
-	/* The headers, symbols and DWARF of lines and inlined calls. A linked file's is deferred.
-	 */
-	OBJECT_FOR_LINES,
 	OBJECT_WHOLE,
 };
 
