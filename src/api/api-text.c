@@ -116,7 +116,7 @@ void kmodmap_text_set_flush(struct kmodmap_text *text, void (*flush)(void *data)
  * The caller may have refreshed the context while the reader waited. An input that is half written
  * or gone costs only the lines that arrive meanwhile. Returns 1 if the inputs could be read.
  */
-static int open_again(struct kmodmap_text *text)
+static inline int open_again(struct kmodmap_text *text)
 {
 	struct kmodmap *map = text->map;
 	int err = context_open(map);

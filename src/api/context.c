@@ -133,8 +133,7 @@ int kmodmap_set(struct kmodmap *map, enum kmodmap_input input, const char *value
 	return context_result(map, copy ? set_input(map, input, copy) : -ENOMEM);
 }
 
-/* If the first question fails, the caller may name other inputs and try again. */
-static int open_inputs(struct kmodmap *map)
+int context_open_inputs(struct kmodmap *map)
 {
 	struct session *session = &map->session;
 	int err = inputs_new(&map->settings, &session->inputs, &map->error);
@@ -146,16 +145,6 @@ static int open_inputs(struct kmodmap *map)
 		inputs_free(TAKE(session->inputs));
 	}
 	return err;
-}
-
-int context_open_for_samples(struct kmodmap *map)
-{
-	return map->session.inputs ? session_update(&map->session, &map->error) : open_inputs(map);
-}
-
-int context_open(struct kmodmap *map)
-{
-	return context_open_for_samples(map) ?: session_drain_pipe(&map->session, &map->error);
 }
 
 int kmodmap_refresh(struct kmodmap *map)

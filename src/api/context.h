@@ -23,11 +23,25 @@ struct kmodmap {
 	struct error error;
 };
 
+/* If this fails, the caller may name other inputs and try again. */
+int context_open_inputs(struct kmodmap *map);
+
 /* Makes the boot, unless it is up to date. For calls that go on to read the samples. */
-int context_open_for_samples(struct kmodmap *map);
+static inline int context_open_for_samples(struct kmodmap *map)
+{
+	return map->session.inputs ? session_update(&map->session, &map->error) :
+				     context_open_inputs(map);
+}
 
 /* The same for any other question, which needs all that a pipe will show. */
-int context_open(struct kmodmap *map);
+static inline int context_open(struct kmodmap *map)
+{
+	int err = context_open_for_samples(map);
+
+	if (err || !map->session.inputs->recording)
+		return err;
+	return session_drain_pipe(&map->session, &map->error);
+}
 
 /* Passes on the warnings that were gathered by their causes. */
 static inline void context_flush(struct kmodmap *map)

@@ -30,15 +30,13 @@ void append_hex(struct buffer *text, uint64_t value)
 {
 	unsigned int zeros = (unsigned int)__builtin_clzll(value | 1) / 4;
 	uint64_t leading = value << 4 * zeros;
-	const uint64_t digits[] = { hex_digits((uint32_t)(leading >> 32)),
-				    hex_digits((uint32_t)leading) };
-	char *to = append_room(text, 2 + sizeof(digits));
+	const uint64_t high = hex_digits((uint32_t)(leading >> 32));
+	char *to = append_room(text, 2 + 2 * sizeof(high));
 
 	text->length -= zeros;
-	to[0] = '0';
-	to[1] = 'x';
-	memcpy(to + 2, &digits[0], sizeof(digits[0]));
-	memcpy(to + 2 + sizeof(digits[0]), &digits[1], sizeof(digits[1]));
+	to = mempcpy(mempcpy(to, "0x", 2), &high, sizeof(high));
+	if (value > UINT32_MAX)
+		memcpy(to, &(uint64_t){ hex_digits((uint32_t)leading) }, sizeof(high));
 }
 
 void append_decimal(struct buffer *text, uint64_t value, unsigned int decimals)

@@ -36,7 +36,13 @@ bool is_lsmod_heading(const char *text)
 	       starts_with(skip_blanks(text), "Size");
 }
 
-static void replace_odd_bytes(struct line *line)
+/* Both forms of the no-break space end in the same byte. */
+bool has_odd_bytes(const char *text, size_t length)
+{
+	return memchr(text, LATIN1_NO_BREAK_SPACE, length) || memchr(text, '\0', length);
+}
+
+void replace_odd_bytes(struct line *line)
 {
 	const char *end = line->text + line->length;
 	char *to = line->text;
@@ -59,10 +65,6 @@ static void replace_odd_bytes(struct line *line)
 
 void line_strip(struct line *line)
 {
-	/* Both forms of the no-break space end in this byte. */
-	if (strchrnul(line->text, LATIN1_NO_BREAK_SPACE) != line->text + line->length)
-		replace_odd_bytes(line);
-
 	const char *rest = line->text;
 
 	do

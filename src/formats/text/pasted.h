@@ -50,9 +50,13 @@ static inline bool scan_blanks(const char **text)
 bool is_lsmod_heading(const char *text);
 
 /*
- * Strips a byte order mark, indentation, mail quoting and trailing blanks, and turns no-break
- * spaces into plain ones. A NUL becomes a question mark, so that it cannot hide what follows.
+ * Turns no-break spaces into plain ones. A NUL becomes a question mark, so that it cannot hide what
+ * follows.
  */
+void replace_odd_bytes(struct line *line);
+bool has_odd_bytes(const char *text, size_t length);
+
+/* Strips a byte order mark, indentation, mail quoting and trailing blanks. */
 void line_strip(struct line *line);
 
 /* The lines of a list that made no sense. One warning tells of them all. */
