@@ -27,29 +27,14 @@ int kmodmap_resolve(struct kmodmap *map, const char *query, unsigned int flags,
 	return context_result(map, err);
 }
 
-/* Most samples have the names of the one before, which saves a search of the pool. */
-static int keep_name(struct pool *names, const char *previous, const char **name)
+static int hold_sample(struct held_sample *held, const struct kmodmap_sample *sample)
 {
-	if (!previous || !*name || !streq(previous, *name))
-		return pool_keep(names, name);
-	*name = previous;
-	return 0;
-}
-
-static int hold_sample(struct kmodmap *map, const struct kmodmap_sample *sample)
-{
-	struct held_sample *held = &map->sample;
-	struct pool *names = &map->session.inputs->names;
-	struct kmodmap_sample copy = *sample;
-
-	if (!array_reserve(&held->frames, sample->frame_count) ||
-	    keep_name(names, held->sample.comm, &copy.comm) ||
-	    keep_name(names, held->sample.event, &copy.event))
+	if (!array_reserve(&held->frames, sample->frame_count))
 		return -ENOMEM;
 	if (sample->frame_count)
 		memcpy(held->frames.items, sample->frames, sample->frame_count * sizeof(uint64_t));
-	copy.frames = held->frames.items;
-	held->sample = copy;
+	held->sample = *sample;
+	held->sample.frames = held->frames.items;
 	return 0;
 }
 
@@ -63,7 +48,7 @@ int kmodmap_next_sample(struct kmodmap *map, const struct kmodmap_sample **sampl
 	if (!result)
 		result = session_next_sample(&map->session, sample, &map->error);
 	if (result > 0) {
-		result = hold_sample(map, *sample) ?: 1;
+		result = hold_sample(&map->sample, *sample) ?: 1;
 		*sample = &map->sample.sample;
 	}
 	return context_stream_result(map, result);

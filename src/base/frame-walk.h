@@ -5,11 +5,15 @@
 #include "base/array.h"
 #include "base/memo.h"
 
+/* Past this a walk starts afresh: the addresses that matter soon come again. */
+#define FRAMES_KEPT_MAX 100000
+
 typedef ARRAY(uint32_t) number_array;
 
 /* A zeroed one is ready. */
 struct frame_walk {
 	struct memo memo; /* empty during a look-up if all earlier results were forgotten */
+	uint64_t epoch;
 	number_array results; /* for each frame of the last sample */
 };
 
@@ -28,6 +32,25 @@ static inline void frame_walk_release(struct frame_walk *walk)
 	free(walk->results.items);
 }
 
+static inline uint32_t frame_kind(uint32_t group, bool is_return_address)
+{
+	return 1 + 2 * group + is_return_address;
+}
+
+/*
+ * A walk mostly waits for memory. It waits less if this comes first, with other work between.
+ * gcc drops a call to a function that only prefetches, unless that is inlined.
+ */
+__attribute__((always_inline)) static inline void prefetch_frames(const struct frame_walk *walk,
+								  const uint64_t *frames,
+								  uint32_t count, uint32_t group)
+{
+	const struct memo *memo = &walk->memo;
+
+	for (uint32_t i = 0; memo->count && i < count; i++)
+		__builtin_prefetch(&memo->slots[memo_hash(memo, frames[i], frame_kind(group, i))]);
+}
+
 /*
  * Fills in walk->results. Every frame but the first is a return address, unless it was interrupted.
  * Results are kept apart by @group, and forgotten when @epoch changes.
@@ -37,8 +60,10 @@ static inline int walk_frames(struct frame_walk *walk, const uint64_t *frames, u
 {
 	bool is_return_address = false;
 
-	if (memo_prepare(&walk->memo, epoch, frames, count) < 0 ||
-	    !array_reserve(&walk->results, count))
+	if (walk->epoch != epoch || walk->memo.count > FRAMES_KEPT_MAX)
+		memo_clear(&walk->memo);
+	walk->epoch = epoch;
+	if (memo_reserve(&walk->memo, count) || !array_reserve(&walk->results, count))
 		return -ENOMEM;
 	walk->results.count = count;
 
@@ -47,7 +72,7 @@ static inline int walk_frames(struct frame_walk *walk, const uint64_t *frames, u
 	uint32_t *results = walk->results.items;
 
 	for (uint32_t depth = 0; depth < count; depth++) {
-		uint32_t kind = 1 + 2 * group + is_return_address;
+		uint32_t kind = frame_kind(group, is_return_address);
 		struct memo_slot *slot = memo_find(&memo, frames[depth], kind);
 
 		if (!slot->kind) {

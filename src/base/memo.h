@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include <errno.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -24,30 +25,31 @@ struct memo {
 	unsigned int bits; /* of a slot's index; 0 while empty */
 	size_t count;
 	uint64_t salt; /* keeps an input from choosing keys that collide */
-	uint64_t epoch;
 };
 
 void memo_release(struct memo *memo);
 void memo_clear(struct memo *memo);
 
-/* Comes before a key is looked up, and makes room for it. Returns 0 or -ENOMEM. */
-int memo_reserve(struct memo *memo);
+int memo_grow(struct memo *memo);
 
-/*
- * The same for a cache, and @count @addresses at once. It forgets all results if they are of
- * another @epoch, or too many. Returns 1 if the memo is now empty, 0 or -ENOMEM.
- */
-int memo_prepare(struct memo *memo, uint64_t epoch, const uint64_t *addresses, size_t count);
-
-static inline uint32_t memo_hash(const struct memo *memo, uint64_t key)
+/* Comes before @count keys are looked up, and keeps half of the slots free. 0 or -ENOMEM. */
+static inline int memo_reserve(struct memo *memo, size_t count)
 {
-	return hash_number(key ^ memo->salt, memo->bits);
+	while (2 * (memo->count + count) >= (size_t)1 << memo->bits)
+		if (memo_grow(memo))
+			return -ENOMEM;
+	return 0;
+}
+
+static inline uint32_t memo_hash(const struct memo *memo, uint64_t key, uint32_t kind)
+{
+	return hash_number(key ^ memo->salt * kind, memo->bits);
 }
 
 /* The slot with the result, or else a free one for memo_fill(). @kind is not 0. */
 static inline struct memo_slot *memo_find(const struct memo *memo, uint64_t key, uint32_t kind)
 {
-	for (uint32_t i = memo_hash(memo, key);; i = (i + 1) & ((1U << memo->bits) - 1)) {
+	for (uint32_t i = memo_hash(memo, key, kind);; i = (i + 1) & ((1U << memo->bits) - 1)) {
 		struct memo_slot *slot = &memo->slots[i];
 
 		if ((slot->key == key && slot->kind == kind) || !slot->kind)

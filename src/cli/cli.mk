@@ -59,7 +59,7 @@ kmodmap_SOURCES = \
 	src/cli/value-names.h
 
 # The library exports only its public functions, so the command has its own copy of these.
-kmodmap_SOURCES += src/base/array.c src/base/buffer.c src/base/memo.c
+kmodmap_SOURCES += src/base/array.c src/base/buffer.c src/base/large.c src/base/memo.c
 kmodmap_CPPFLAGS = $(AM_CPPFLAGS)
 
 bashcompletiondir = $(datadir)/bash-completion/completions

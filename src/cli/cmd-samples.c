@@ -29,9 +29,12 @@ static int run_samples(struct job *job)
 	frame_rows_init(&frame_rows, &job->rows);
 	while (sample_reader_next(&reader)) {
 		frame_rows_add(&frame_rows, &reader);
-		if (may_be_live && stdin_is_idle())
+		if (may_be_live && stdin_is_idle()) {
+			frame_rows_finish_sample(&frame_rows);
 			rows_flush(&job->rows);
+		}
 	}
+	frame_rows_finish_sample(&frame_rows);
 	frame_rows_release(&frame_rows);
 	rows_flush(&job->rows);
 

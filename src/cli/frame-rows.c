@@ -9,6 +9,9 @@
 
 #include "cli/answer.h"
 
+/* To copy this many bytes is faster than to copy fewer, but a varying number. */
+#define SHORT_RUN 80
+
 enum {
 	SAMPLE,
 	DEPTH,
@@ -43,7 +46,7 @@ static enum part part_of(const struct field *field)
 	return field->cell >= ANSWER ? PART_ANSWER : PART_SAMPLE;
 }
 
-/* Writes each run of a part, after its length. */
+/* Writes each run of a part, after its length. Leaves room to read past the last. */
 static void write_runs(const struct frame_rows *frame_rows, enum part part, struct buffer *text,
 		       const union cell *cells)
 {
@@ -61,6 +64,8 @@ static void write_runs(const struct frame_rows *frame_rows, enum part part, stru
 		length = (uint32_t)(text->length - start);
 		memcpy(text->data + start - sizeof(length), &length, sizeof(length));
 	}
+	append_room(text, SHORT_RUN);
+	text->length -= SHORT_RUN;
 }
 
 /* Adds a run that write_runs() wrote, and returns the next. */
@@ -69,8 +74,14 @@ static const char *paste_run(struct buffer *text, const char *run)
 	uint32_t length;
 
 	memcpy(&length, run, sizeof(length));
-	append_bytes(text, run + sizeof(length), length);
-	return run + sizeof(length) + length;
+	run += sizeof(length);
+	if (length <= SHORT_RUN) {
+		memcpy(append_room(text, SHORT_RUN), run, SHORT_RUN);
+		text->length -= SHORT_RUN - length;
+	} else {
+		append_bytes(text, run, length);
+	}
+	return run + length;
 }
 
 static void write_answer(void *frame_rows, struct buffer *notes,
@@ -107,34 +118,43 @@ static void write_sample(struct frame_rows *frame_rows, const struct sample_read
 
 static void paste_row(const struct frame_rows *frame_rows, struct buffer *text, uint32_t depth)
 {
-	const union cell cells[] = { [DEPTH].number = depth };
-	const char *of_sample = frame_rows->of_sample.data;
-	const char *of_answer = frame_note(&frame_rows->of_frames, depth);
+	const char *next[] = {
+		[PART_SAMPLE] = frame_rows->of_sample.data,
+		[PART_ANSWER] = frame_note(&frame_rows->of_frames, depth),
+	};
+	const struct run *end = frame_rows->runs + frame_rows->run_count;
 
-	for (size_t i = 0; i < frame_rows->run_count; i++) {
-		const struct run *run = &frame_rows->runs[i];
-
-		if (run->part == PART_ANSWER)
-			of_answer = paste_run(text, of_answer);
-		else if (run->part == PART_SAMPLE)
-			of_sample = paste_run(text, of_sample);
+	for (const struct run *run = frame_rows->runs; run < end; run++) {
+		if (run->part == PART_DEPTH)
+			rows_write_fields(frame_rows->rows, text, run->first, run->end,
+					  (const union cell[]){ [DEPTH].number = depth });
 		else
-			rows_write_fields(frame_rows->rows, text, run->first, run->end, cells);
+			next[run->part] = paste_run(text, next[run->part]);
 	}
 }
 
-void frame_rows_add(struct frame_rows *frame_rows, struct sample_reader *reader)
+void frame_rows_finish_sample(struct frame_rows *frame_rows)
 {
-	uint32_t frame_count = reader->sample->frame_count;
-
-	if (!frame_count || !frame_notes_recall(&frame_rows->of_frames, reader))
+	if (!frame_rows->waiting)
 		return;
 
 	struct buffer *text = rows_destination(frame_rows->rows);
 
-	write_sample(frame_rows, reader);
-	for (uint32_t depth = 0; depth < frame_count; depth++)
+	for (uint32_t depth = 0; depth < frame_rows->waiting; depth++)
 		paste_row(frame_rows, text, depth);
+	frame_rows->waiting = 0;
+}
+
+void frame_rows_add(struct frame_rows *frame_rows, struct sample_reader *reader)
+{
+	const struct kmodmap_sample *sample = reader->sample;
+
+	prefetch_frames(&frame_rows->of_frames.walk, sample->frames, sample->frame_count, 0);
+	frame_rows_finish_sample(frame_rows);
+	if (!sample->frame_count || !frame_notes_recall(&frame_rows->of_frames, reader))
+		return;
+	write_sample(frame_rows, reader);
+	frame_rows->waiting = sample->frame_count;
 }
 
 void frame_rows_init(struct frame_rows *frame_rows, struct rows *rows)

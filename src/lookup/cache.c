@@ -38,7 +38,8 @@ struct lookup *cache_add(struct lookup_cache *cache, const struct lookup *lookup
 
 	uint32_t index = (uint32_t)cache->lookups.count;
 
-	if (memo_prepare(&cache->memo, 0, &address, 1) < 0 || array_push(&cache->lookups, *lookup))
+	/* With room for twice as many, few look-ups meet another key first. */
+	if (memo_reserve(&cache->memo, index + 1) || array_push(&cache->lookups, *lookup))
 		return NULL;
 	memo_fill(&cache->memo, memo_find(&cache->memo, address, KIND_OF(flags)), address,
 		  KIND_OF(flags), index);

@@ -137,15 +137,20 @@ static int read_loads(struct recording *recording, const struct perf_record **re
 	return result;
 }
 
+static int open_for_samples(struct recording *recording, struct error *error)
+{
+	struct inputs *inputs = recording->source->inputs;
+	struct perf_source file = inputs->settings->perf;
+
+	file.names = &inputs->names;
+	return perf_reopen(recording->reader, &file, &inputs->log, &recording->samples, error);
+}
+
 static int next_in_file(struct recording *recording, const struct perf_record **ret,
 			struct error *error)
 {
-	const struct inputs *inputs = recording->source->inputs;
-	int result = 0;
+	int result = recording->samples ? 0 : open_for_samples(recording, error);
 
-	if (!recording->samples)
-		result = perf_reopen(recording->reader, &inputs->settings->perf, &inputs->log,
-				     &recording->samples, error);
 	if (result)
 		return result;
 	do
@@ -248,6 +253,7 @@ static int describe(struct source *source, struct error *error)
 	inputs->recording = recording;
 	recording->source = source;
 	file.wanted_callers = &no_callers;
+	file.names = &inputs->names;
 
 	int result = perf_open(&file, &inputs->log, &recording->reader, error);
 

@@ -40,6 +40,20 @@ static int accept_sample(struct decoder *decoder, enum cpu_mode mode, int32_t pi
 	return kernel_meet_guest(&metadata->kernel, pid, metadata->name, error);
 }
 
+/*
+ * The first sample tells the mappings of the start from later ones; without times, all do. An
+ * off-CPU sample's call chain is not aligned.
+ */
+static bool can_filter_samples(const struct decoder *decoder)
+{
+	const struct metadata *metadata = decoder->metadata;
+
+	array_for_each(event, &metadata->events.all)
+		if (event->off_cpu && decoder->wanted_callers->until)
+			return false;
+	return metadata->header.rereadable && events_have_times(&metadata->events);
+}
+
 static int decode_sample(struct decoder *decoder, const struct raw_record *record, uint64_t *latest,
 			 struct error *error)
 {
@@ -50,9 +64,6 @@ static int decode_sample(struct decoder *decoder, const struct raw_record *recor
 		return skip_unreadable(decoder);
 
 	const struct event *event = &events->all.items[index];
-
-	if (decoder->filters_samples && !sample_may_return_to(record, event, *decoder->wanted_callers))
-		return 0;
 
 	struct item *item = queue_reserve(
 		decoder->queue, sizeof(*item) + sample_max_frames(record) * sizeof(uint64_t));
@@ -86,9 +97,8 @@ static int decode_sample(struct decoder *decoder, const struct raw_record *recor
 	}
 	decoder->queued_samples += (uint64_t)accepted;
 
-	/* The first tells the mappings of the start from later ones. Without times, all do. */
-	if (decoder->wanted_callers && accepted && decoder->metadata->header.rereadable)
-		decoder->filters_samples = events_have_times(&decoder->metadata->events);
+	if (decoder->wanted_callers && accepted && decoder->queued_samples == 1)
+		decoder->filters_samples = can_filter_samples(decoder);
 	enqueue(decoder, tail_size, sample->time, latest);
 	return 0;
 }

@@ -2,6 +2,7 @@
 /* Turns records as they were written into items that can wait in the queue. */
 #pragma once
 
+#include "base/span.h"
 #include "formats/perf/counters.h"
 #include "formats/perf/metadata.h"
 #include "formats/perf/queue.h"

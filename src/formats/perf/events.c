@@ -151,6 +151,7 @@ int events_rename(struct event_list *events, size_t index, const char *name)
 	struct event *event = &events->all.items[index];
 
 	event->name = name;
+	event->pooled_name = NULL;
 	event->off_cpu = event->bpf_output && event->sample_type & SAMPLE_RAW &&
 			 !strcmp(name, OFF_CPU_EVENT);
 	return 0;

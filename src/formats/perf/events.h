@@ -20,6 +20,7 @@ struct sample_offsets {
 /* What matters here of a perf_event_attr. */
 struct event {
 	const char *name;
+	const char *pooled_name; /* the reader's copy for samples; NULL until it has made one */
 	uint64_t sample_type;
 	uint64_t read_format;
 	uint64_t period; /* of a sample that does not state one */

@@ -4,9 +4,6 @@
 #include <string.h>
 
 #include "base/macros.h"
-#include "formats/perf/perf-limits.h"
-
-#define BLOCK_SIZE (2 * QUEUE_ITEM_MAX)
 
 void queue_release(struct queue *queue)
 {
@@ -25,7 +22,7 @@ static bool start_block(struct queue *queue)
 		index++;
 
 	if (index == queue->blocks.count) {
-		struct queue_block block = { .data = malloc(BLOCK_SIZE) };
+		struct queue_block block = { .data = malloc(QUEUE_BLOCK_SIZE) };
 
 		if (!block.data || array_push(&queue->blocks, block)) {
 			free(block.data);
@@ -40,7 +37,7 @@ static bool start_block(struct queue *queue)
 void *queue_reserve(struct queue *queue, size_t size)
 {
 	bool fits = queue->blocks.count &&
-		    queue->blocks.items[queue->filling].used + size <= BLOCK_SIZE;
+		    queue->blocks.items[queue->filling].used + size <= QUEUE_BLOCK_SIZE;
 
 	if (!array_reserve(&queue->entries, queue->entries.count + 1) ||
 	    (!fits && !start_block(queue)))
@@ -60,11 +57,6 @@ void queue_add(struct queue *queue, size_t size, uint64_t time)
 	block->used += (size_t)round_up(size, sizeof(uint64_t));
 	if (!block->waiting++)
 		queue->busy_blocks++;
-}
-
-bool queue_is_full(const struct queue *queue)
-{
-	return queue->busy_blocks * BLOCK_SIZE >= LIMIT_PERF_QUEUE;
 }
 
 /* Where the run of rising times that begins at @start ends. */
@@ -122,17 +114,4 @@ int queue_settle(struct queue *queue, uint64_t time)
 	if (queue_is_full(queue))
 		queue->ready = MAX(queue->ready, (count + 1) / 2);
 	return 0;
-}
-
-void *queue_take(struct queue *queue)
-{
-	if (queue->taken == queue->ready)
-		return NULL;
-
-	const struct queue_entry *entry = &queue->entries.items[queue->taken++];
-	struct queue_block *block = &queue->blocks.items[entry->block];
-
-	if (!--block->waiting)
-		queue->busy_blocks--;
-	return block->data + entry->offset;
 }

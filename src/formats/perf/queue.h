@@ -8,9 +8,11 @@
 #include <stdint.h>
 
 #include "base/array.h"
+#include "formats/perf/perf-limits.h"
 
 /* Room for the largest record, and for what is added to it. */
 #define QUEUE_ITEM_MAX ((size_t)65 << 10)
+#define QUEUE_BLOCK_SIZE (2 * QUEUE_ITEM_MAX)
 
 struct queue_entry {
 	uint64_t time;
@@ -43,8 +45,10 @@ void queue_release(struct queue *queue);
 void *queue_reserve(struct queue *queue, size_t size);
 void queue_add(struct queue *queue, size_t size, uint64_t time);
 
-/* It holds LIMIT_PERF_QUEUE. */
-bool queue_is_full(const struct queue *queue);
+static inline bool queue_is_full(const struct queue *queue)
+{
+	return queue->busy_blocks * QUEUE_BLOCK_SIZE >= LIMIT_PERF_QUEUE;
+}
 
 /*
  * Makes ready the items up to and including @time; and, if the queue is full, its older half
@@ -53,4 +57,15 @@ bool queue_is_full(const struct queue *queue);
 int queue_settle(struct queue *queue, uint64_t time);
 
 /* The oldest item that is ready, or NULL. */
-void *queue_take(struct queue *queue);
+static inline void *queue_take(struct queue *queue)
+{
+	if (queue->taken == queue->ready)
+		return NULL;
+
+	const struct queue_entry *entry = &queue->entries.items[queue->taken++];
+	struct queue_block *block = &queue->blocks.items[entry->block];
+
+	if (!--block->waiting)
+		queue->busy_blocks--;
+	return block->data + entry->offset;
+}

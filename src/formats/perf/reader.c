@@ -22,6 +22,7 @@ struct perf_reader {
 	part_list parts;
 	struct decoder decoder;
 	struct queue queue;
+	struct pool own_names; /* unless the caller has a pool */
 	struct thread_list threads;
 	struct counter_list counters;
 	struct item *group; /* an ITEM_COUNTERS whose samples are being handed out */
@@ -51,6 +52,7 @@ int perf_open(const struct perf_source *source, const struct log *log, struct pe
 	reader->decoder.metadata = &reader->metadata;
 	reader->decoder.queue = &reader->queue;
 	reader->decoder.wanted_callers = source->wanted_callers;
+	reader->threads.names = source->names ?: &reader->own_names;
 
 	int err = parts_open(&reader->parts, source->path, &reader->metadata, error);
 
@@ -88,6 +90,7 @@ void perf_close(struct perf_reader *reader)
 	if (!reader)
 		return;
 	threads_release(&reader->threads);
+	pool_release(&reader->own_names);
 	counters_release(&reader->counters);
 	queue_release(&reader->queue);
 	parts_release(&reader->parts);
@@ -106,6 +109,8 @@ static int read_round(struct perf_reader *reader, struct part *part)
 			reader->overflowed = true;
 			return 0;
 		}
+		if (reader->decoder.filters_samples)
+			stream_skip_samples(&part->stream, *reader->decoder.wanted_callers);
 
 		int got = stream_next(&part->stream, &record, &reader->error);
 
@@ -152,13 +157,18 @@ static int read_more(struct perf_reader *reader)
 	return queue_settle(&reader->queue, part->settled);
 }
 
-static int name_sample(struct perf_reader *reader, struct kmodmap_sample *sample, size_t event)
+static int name_sample(struct perf_reader *reader, struct kmodmap_sample *sample, size_t index)
 {
+	struct event *event = &reader->metadata.events.all.items[index];
+
+	if (!event->pooled_name &&
+	    !(event->pooled_name = pool_add(reader->threads.names, event->name)))
+		return -ENOMEM;
 	if (sample->time != KMODMAP_UNKNOWN) {
 		reader->disordered |= reader->overflowed && sample->time < reader->last_sample_time;
 		reader->last_sample_time = sample->time;
 	}
-	sample->event = reader->metadata.events.all.items[event].name;
+	sample->event = event->pooled_name;
 	return threads_name(&reader->threads, sample->tid, &sample->comm);
 }
 

@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "base/span.h"
+#include "base/string-pool.h"
 #include "kmodmap.h"
 
 struct perf_reader;
@@ -26,6 +27,7 @@ struct perf_source {
 	 * a quick way to the mappings and code.
 	 */
 	const struct span *wanted_callers;
+	struct pool *names; /* for those in samples, so that they outlive the reader; or NULL */
 };
 
 /* The kernel image or a module, from an MMAP or MMAP2 record. */
@@ -83,7 +85,8 @@ struct perf_header {
 
 /*
  * Reads the header. @log is told of truncation and lost samples, once, when the stream ends, and
- * must last until then, as must @wanted_callers. The names in samples and in the header last until perf_close().
+ * must last until then, as must @wanted_callers. The names in samples and in the header last at
+ * least until perf_close().
  */
 int perf_open(const struct perf_source *source, const struct log *log, struct perf_reader **ret,
 	      struct error *error);

@@ -13,7 +13,8 @@ static inline void skip_counter_values(struct cursor *body, uint64_t format)
 /* The bounds of these two were checked for a whole run of fields. */
 static inline uint64_t u64_at(struct cursor checked, size_t offset)
 {
-	struct cursor field = cursor_over(checked.at + offset, sizeof(uint64_t), checked.big_endian);
+	struct cursor field = cursor_over(checked.at + offset, sizeof(uint64_t),
+					  checked.big_endian);
 
 	return cursor_u64(&field);
 }
@@ -38,8 +39,7 @@ static inline uint64_t seek_chain(struct cursor *body, const struct event *event
  * Copies the addresses that follow the marker @context, or that precede all markers. powerpc
  * repeats the marker at each interrupt, and writes 0 for a frame that it cannot verify.
  */
-static uint32_t copy_chain(struct cursor chain, size_t depth, uint64_t context,
-			   uint64_t *frames)
+static uint32_t copy_chain(struct cursor chain, size_t depth, uint64_t context, uint64_t *frames)
 {
 	bool inside = true;
 	size_t count = 0;
@@ -121,20 +121,6 @@ bool sample_parse(const struct raw_record *record, const struct event *event, en
 	if (type & SAMPLE_IP && !event->off_cpu)
 		begin_at(sample, frames, u64_at(start, at.ip), event->precise);
 	return true;
-}
-
-bool sample_may_return_to(const struct raw_record *record, const struct event *event,
-			  struct span addresses)
-{
-	struct cursor chain = record->body;
-	uint64_t depth = seek_chain(&chain, event);
-	size_t end = (size_t)MIN(depth, chain.left / sizeof(uint64_t)) * sizeof(uint64_t);
-	uint64_t length = addresses.until - addresses.from;
-
-	for (size_t at = 0; at < end; at += sizeof(uint64_t))
-		if (u64_at(chain, at) - addresses.from < length)
-			return true;
-	return event->off_cpu;
 }
 
 uint32_t sample_counters(const struct raw_record *record, const struct event *event,

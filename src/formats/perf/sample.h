@@ -2,7 +2,6 @@
 /* The fields of a SAMPLE record. */
 #pragma once
 
-#include "base/span.h"
 #include "formats/perf/counters.h"
 #include "formats/perf/events.h"
 #include "kmodmap.h"
@@ -19,10 +18,6 @@ static inline size_t sample_max_frames(const struct raw_record *record)
  */
 bool sample_parse(const struct raw_record *record, const struct event *event, enum cpu_mode kernel,
 		  struct kmodmap_sample *sample, uint64_t *frames);
-
-/* False if no caller's frame of a sample is among @addresses. Quicker than sample_parse(). */
-bool sample_may_return_to(const struct raw_record *record, const struct event *event,
-			  struct span addresses);
 
 /* Whether the event's samples get their periods from counter values. perf needs the IDs too. */
 static inline bool event_reads_counters(const struct event *event)

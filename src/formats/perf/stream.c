@@ -16,8 +16,8 @@ void stream_close(struct stream *stream)
  * Takes the record at the front of a window and returns true. Otherwise @size is how many bytes
  * the window must hold first, which for a damaged record is less than a header.
  */
-static inline bool take_record(struct window *window, bool big_endian, struct raw_record *record,
-			       size_t *size)
+__attribute__((always_inline)) static inline bool
+take_record(struct window *window, bool big_endian, struct raw_record *record, size_t *size)
 {
 	*size = RECORD_HEADER_SIZE;
 	if (window_length(window) < RECORD_HEADER_SIZE)
@@ -177,6 +177,39 @@ int stream_next(struct stream *stream, struct raw_record *record, struct error *
 			break;
 	}
 	return got;
+}
+
+static inline bool has_word_in(const uint8_t *words, size_t size, bool big_endian, struct span span)
+{
+	for (size_t at = 0; at + sizeof(uint64_t) <= size; at += sizeof(uint64_t)) {
+		struct cursor word = cursor_over(words + at, sizeof(uint64_t), big_endian);
+
+		if (cursor_u64(&word) - span.from < span.until - span.from)
+			return true;
+	}
+	return false;
+}
+
+static inline void skip_samples(struct window *window, bool big_endian, struct span wanted)
+{
+	struct window rest = *window;
+	struct raw_record record;
+	size_t size;
+
+	while (take_record(&rest, big_endian, &record, &size) && record.type == RECORD_SAMPLE &&
+	       !(wanted.until && has_word_in(record.body.at, record.body.left, big_endian, wanted)))
+		window->start = rest.start;
+}
+
+/* With the byte order a constant, the loops are twice as fast. */
+void stream_skip_samples(struct stream *stream, struct span wanted)
+{
+	struct window *window = stream->decoder ? &stream->unpacked : &stream->file.window;
+
+	if (stream->big_endian)
+		skip_samples(window, true, wanted);
+	else
+		skip_samples(window, false, wanted);
 }
 
 void stream_report(const struct stream *stream, const struct log *log)

@@ -4,6 +4,7 @@
 
 #include "base/codec.h"
 #include "base/log.h"
+#include "base/span.h"
 #include "formats/perf/format.h"
 #include "formats/perf/perf-file.h"
 
@@ -36,6 +37,9 @@ void stream_close(struct stream *stream);
 
 /* Returns 1 and a record that is valid until the next call, or 0 with @state saying why not. */
 int stream_next(struct stream *stream, struct raw_record *record, struct error *error);
+
+/* Quickly passes over some of the next records, if they are samples with no word in @wanted. */
+void stream_skip_samples(struct stream *stream, struct span wanted);
 
 /* Warns if a stream that has ended was not whole. */
 void stream_report(const struct stream *stream, const struct log *log);

@@ -17,13 +17,12 @@ void threads_release(struct thread_list *threads)
 {
 	free(threads->all.items);
 	memo_release(&threads->by_tid);
-	pool_release(&threads->names);
 }
 
 /* Finds or adds a thread, which stays in place until the next call. */
-static int get_thread(struct thread_list *threads, int32_t tid, struct thread **ret)
+static inline int get_thread(struct thread_list *threads, int32_t tid, struct thread **ret)
 {
-	if (memo_reserve(&threads->by_tid))
+	if (memo_reserve(&threads->by_tid, 1))
 		return -ENOMEM;
 
 	struct memo_slot *slot = memo_find(&threads->by_tid, (uint32_t)tid, 1);
@@ -44,17 +43,11 @@ static int get_thread(struct thread_list *threads, int32_t tid, struct thread **
 
 static int keep_name(struct thread_list *threads, const char *name, const char **ret)
 {
-	const struct table *known = &threads->names.copies;
-
-	if (known->count >= LIMIT_PERF_THREADS && !table_get(known, name))
+	if (!table_get(&threads->names->copies, name) &&
+	    threads->names_added++ >= LIMIT_PERF_THREADS)
 		return -E2BIG;
-
-	const char *kept = pool_add(&threads->names, name);
-
-	if (!kept)
-		return -ENOMEM;
-	*ret = kept;
-	return 0;
+	*ret = pool_add(threads->names, name);
+	return *ret ? 0 : -ENOMEM;
 }
 
 int threads_rename(struct thread_list *threads, int32_t tid, const char *name)

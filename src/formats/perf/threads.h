@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What each thread is called at one moment. A zeroed list is empty. */
+/* What each thread is called at one moment. A list starts zeroed but for @names. */
 #pragma once
 
 #include "base/array.h"
@@ -9,7 +9,8 @@
 struct thread_list {
 	ARRAY(struct thread) all;
 	struct memo by_tid;
-	struct pool names; /* each is kept once, however many threads come and go */
+	struct pool *names; /* each is kept once, however many threads come and go */
+	size_t names_added;
 };
 
 void threads_release(struct thread_list *threads);
@@ -18,5 +19,5 @@ void threads_release(struct thread_list *threads);
 int threads_rename(struct thread_list *threads, int32_t tid, const char *name);
 int threads_fork(struct thread_list *threads, int32_t tid, int32_t parent_tid);
 
-/* As in perf, a thread that was never named is ":TID". The name lasts as long as the list. */
+/* As in perf, a thread that was never named is ":TID". The name lasts as long as the pool. */
 int threads_name(struct thread_list *threads, int32_t tid, const char **name);

@@ -135,6 +135,8 @@ static int count_all(struct sample_walk *walk)
 	int result;
 
 	while ((result = session_next_sample(session, &sample, walk->error)) > 0) {
+		prefetch_frames(&walk->frames, sample->frames, sample->frame_count, 0);
+
 		int err = code_maps_update(&walk->code_maps,
 					   &session->boot->recording->source->info.loads);
 

@@ -212,11 +212,12 @@ static int count_sample(struct sample_reading *reading, const struct session *se
 {
 	struct mappings *mappings = reading->mappings;
 
+	prefetch_frames(&reading->walk, sample->frames, sample->frame_count, 0);
 	mappings->samples++;
 	mappings->moment = MAX(mappings->moment,
 			       sample->time == KMODMAP_UNKNOWN ? mappings->samples : sample->time);
 	mappings->linker.at = session->at;
-	if (reading->walk.memo.epoch != session->epoch)
+	if (reading->walk.epoch != session->epoch)
 		end_unloaded(mappings);
 
 	int err = walk_frames(&reading->walk, sample->frames, sample->frame_count, session->epoch,

@@ -52,6 +52,8 @@ struct profile {
 	enum kmodmap_unit unit;
 	unsigned int flags;
 	uint64_t samples;
+	const number_array *uncounted; /* the places of the last sample, or NULL */
+	double last_period;
 	ARRAY(struct profiled_event) events; /* in the order of their first samples */
 	struct numbering places;
 	/* These must not move, as the keys of stacks point at them. */
@@ -228,14 +230,20 @@ static const number_array *list_places(struct profile *profile)
 	return &profile->inlined;
 }
 
-static void count_places(struct counts *all, number_array places, uint64_t sample, double period)
+/* A sample is counted when the next comes, which gives the processor time to fetch its counts. */
+static void count_last_sample(struct profile *profile)
 {
-	if (places.count) {
-		all[places.items[0]].self_samples++;
-		all[places.items[0]].self_period += period;
-	}
-	for (size_t depth = 0; depth < places.count; depth++) {
-		struct counts *counts = &all[places.items[depth]];
+	const number_array *places = TAKE(profile->uncounted);
+	struct counts *all = profile->place_counts.items;
+	const uint64_t sample = profile->samples;
+	const double period = profile->last_period;
+
+	if (!places || !places->count)
+		return;
+	all[places->items[0]].self_samples++;
+	all[places->items[0]].self_period += period;
+	array_for_each(place, places) {
+		struct counts *counts = &all[*place];
 
 		if (counts->last_sample == sample)
 			continue;
@@ -245,7 +253,8 @@ static void count_places(struct counts *all, number_array places, uint64_t sampl
 	}
 }
 
-static int count_stack(struct profile *profile, const struct kmodmap_sample *sample, uint32_t event, const number_array *places)
+static int count_stack(struct profile *profile, const struct kmodmap_sample *sample, uint32_t event,
+		       const number_array *places)
 {
 	const struct stack_head head = { sample->comm, sample->event };
 	struct row row = { .tally.comm = sample->comm,
@@ -282,12 +291,13 @@ static int count_stack(struct profile *profile, const struct kmodmap_sample *sam
 int profile_add(struct profile *profile, const struct kmodmap_sample *sample,
 		const struct session *session, struct error *error)
 {
-	double period = (double)sample->period;
 	uint32_t event;
 
 	if ((!profile->resolver && resolver_new(session, &profile->resolver)) ||
 	    find_event(profile, sample->event, &event))
 		return -ENOMEM;
+	prefetch_frames(&profile->walk, sample->frames, sample->frame_count, event);
+	count_last_sample(profile);
 
 	int err = walk_frames(&profile->walk, sample->frames, sample->frame_count, session->epoch,
 			      event, place_frame,
@@ -300,8 +310,14 @@ int profile_add(struct profile *profile, const struct kmodmap_sample *sample,
 
 	if (!places)
 		return -ENOMEM;
-	profile->events.items[event].period += period;
-	count_places(profile->place_counts.items, *places, ++profile->samples, period);
+	array_for_each(place, places) {
+		__builtin_prefetch(&profile->place_counts.items[*place].last_sample);
+		__builtin_prefetch(&profile->place_counts.items[*place].self_period);
+	}
+	profile->samples++;
+	profile->uncounted = places;
+	profile->last_period = (double)sample->period;
+	profile->events.items[event].period += profile->last_period;
 	return profile->unit == KMODMAP_BY_STACK ? count_stack(profile, sample, event, places) : 0;
 }
 
@@ -352,6 +368,7 @@ int profile_tallies(struct profile *profile, const struct kmodmap_tally *const *
 
 	const struct kmodmap_tally **list = profile->list.items;
 
+	count_last_sample(profile);
 	array_for_each(row, &profile->place_rows) {
 		set_event(profile, *row);
 		set_counts(profile, *row);
