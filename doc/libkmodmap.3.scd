@@ -21,7 +21,7 @@ ask. Inputs are read, and module files opened, when an answer first needs them.
 
 The library keeps no state outside a context, prints nothing and never exits. A context belongs
 to one thread at a time. It may start threads of its own to open many files, and joins them before
-the call returns. It uses the network only when given *KMODMAP_INPUT_DEBUGINFOD*.
+the call returns; only *kmodmap_read_ahead*() allows one that lasts longer. It uses the network only when given *KMODMAP_INPUT_DEBUGINFOD*.
 
 # FUNCTIONS
 
@@ -67,6 +67,11 @@ the call returns. It uses the network only when given *KMODMAP_INPUT_DEBUGINFOD*
 *kmodmap_profile_add*(_profile_, _sample_), *kmodmap_profile_tallies*(_profile_, _tallies_)
 	Count samples by symbol, section, module, line or whole stack. Add each sample before you
 	read the next.
+
+*kmodmap_read_ahead*(_map_)
+	Before the first sample, let the context read the file on a thread that runs between
+	calls too. The child of a *fork*(2) must then not use the context. Warnings still come on
+	the caller's thread.
 
 *kmodmap_progress*(_map_)
 	Say how much of the recording has been read, from 0 to 1; negative for a pipe.

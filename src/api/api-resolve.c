@@ -59,6 +59,11 @@ uint64_t kmodmap_epoch(const struct kmodmap *map)
 	return map->session.epoch;
 }
 
+void kmodmap_read_ahead(struct kmodmap *map)
+{
+	map->settings.read_ahead = true;
+}
+
 double kmodmap_progress(const struct kmodmap *map)
 {
 	const struct inputs *inputs = map->session.inputs;

@@ -84,7 +84,12 @@ static inline int walk_frames(struct frame_walk *walk, const uint64_t *frames, u
 			memo_fill(&walk->memo, slot, frames[depth], kind, result.number);
 			slot->enters_interrupt = result.enters_interrupt;
 		}
-		is_return_address = !slot->enters_interrupt;
+		/* A branch, so that the next frame's slot does not wait for this one. */
+		is_return_address = true;
+		if (__builtin_expect(slot->enters_interrupt, false)) {
+			asm volatile("");
+			is_return_address = false;
+		}
 		results[depth] = slot->result;
 	}
 	return 0;

@@ -32,10 +32,10 @@ void memo_clear(struct memo *memo);
 
 int memo_grow(struct memo *memo);
 
-/* Comes before @count keys are looked up, and keeps half of the slots free. 0 or -ENOMEM. */
+/* Comes before @count keys are looked up, and keeps most slots free. 0 or -ENOMEM. */
 static inline int memo_reserve(struct memo *memo, size_t count)
 {
-	while (2 * (memo->count + count) >= (size_t)1 << memo->bits)
+	while (4 * (memo->count + count) >= (size_t)1 << memo->bits)
 		if (memo_grow(memo))
 			return -ENOMEM;
 	return 0;

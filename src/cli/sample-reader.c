@@ -25,6 +25,7 @@ void sample_reader_start(struct sample_reader *reader, const struct job *job, bo
 		.job = job,
 		.next_progress = show_progress ? now() + SECONDS_BEFORE_PROGRESS : 0,
 	};
+	kmodmap_read_ahead(job->map);
 }
 
 void sample_reader_release(struct sample_reader *reader)

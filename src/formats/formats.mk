@@ -61,6 +61,8 @@ libinternal_la_SOURCES += \
 	src/formats/perf/perf-limits.h \
 	src/formats/perf/queue.c \
 	src/formats/perf/queue.h \
+	src/formats/perf/read-ahead.c \
+	src/formats/perf/read-ahead.h \
 	src/formats/perf/reader.c \
 	src/formats/perf/reader.h \
 	src/formats/perf/remapper.c \

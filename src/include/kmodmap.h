@@ -232,6 +232,12 @@ struct kmodmap_sample {
  */
 int kmodmap_next_sample(struct kmodmap *map, const struct kmodmap_sample **sample);
 
+/*
+ * Since 1.2. Called before the first sample, lets the context read the file on a thread that runs
+ * between calls too. The child of a fork() must then not use the context.
+ */
+void kmodmap_read_ahead(struct kmodmap *map);
+
 /* While this stays the same, so does the answer for each address, and a caller may keep it. */
 uint64_t kmodmap_epoch(const struct kmodmap *map);
 

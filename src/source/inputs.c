@@ -115,6 +115,7 @@ void inputs_free(struct inputs *inputs)
 	causes_release(&inputs->causes);
 	file_store_free(inputs->store);
 	pool_release(&inputs->names);
+	pool_release(&inputs->sample_names);
 	pool_release(&inputs->warnings);
 	free(inputs);
 }

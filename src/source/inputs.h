@@ -14,6 +14,7 @@ struct inputs {
 	uint32_t traits_warned_of;
 	bool debuginfod_failed;
 	struct pool names; /* for what is handed out, and must last as long as the context */
+	struct pool sample_names; /* likewise, but the thread that reads ahead adds to these */
 	struct file_store *store;
 	named_path_array module_files;
 	ARRAY(struct source *) sources; /* the most trusted first */

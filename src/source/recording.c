@@ -142,8 +142,19 @@ static int open_for_samples(struct recording *recording, struct error *error)
 	struct inputs *inputs = recording->source->inputs;
 	struct perf_source file = inputs->settings->perf;
 
-	file.names = &inputs->names;
-	return perf_reopen(recording->reader, &file, &inputs->log, &recording->samples, error);
+	file.names = &inputs->sample_names;
+
+	int err = perf_reopen(recording->reader, &file, &inputs->log, &recording->samples, error);
+
+	if (!err && inputs->settings->read_ahead)
+		recording->ahead = read_ahead_start(recording->samples);
+	return err;
+}
+
+static void close_samples(struct recording *recording)
+{
+	read_ahead_stop(TAKE(recording->ahead));
+	perf_close(TAKE(recording->samples));
 }
 
 static int next_in_file(struct recording *recording, const struct perf_record **ret,
@@ -153,6 +164,8 @@ static int next_in_file(struct recording *recording, const struct perf_record **
 
 	if (result)
 		return result;
+	if (recording->ahead)
+		return read_ahead_next(recording->ahead, ret, error);
 	do
 		result = perf_next(recording->samples, ret, error);
 	while (result > 0 && (*ret)->kind != PERF_GOT_SAMPLE);
@@ -173,7 +186,7 @@ int recording_next_sample(struct recording *recording, const struct perf_record 
 
 int recording_rewind(struct recording *recording, struct error *error)
 {
-	perf_close(TAKE(recording->samples));
+	close_samples(recording);
 	if (!recording->pipe_is_past_start)
 		return 0;
 	return fail(error, ESPIPE, "%s: a pipe's samples must be read before anything is resolved",
@@ -184,6 +197,8 @@ double recording_progress(const struct recording *recording)
 {
 	if (!recording_is_file(recording))
 		return -1;
+	if (recording->ahead)
+		return read_ahead_progress(recording->ahead);
 	return recording->samples ? perf_progress(recording->samples) : 0;
 }
 
@@ -198,8 +213,8 @@ static void release(struct source *source)
 
 	if (!recording)
 		return;
+	close_samples(recording);
 	perf_close(recording->reader);
-	perf_close(recording->samples);
 	free(recording);
 }
 
@@ -253,7 +268,7 @@ static int describe(struct source *source, struct error *error)
 	inputs->recording = recording;
 	recording->source = source;
 	file.wanted_callers = &no_callers;
-	file.names = &inputs->names;
+	file.names = &inputs->sample_names;
 
 	int result = perf_open(&file, &inputs->log, &recording->reader, error);
 

@@ -28,5 +28,6 @@ struct settings {
 	string_array traits;
 	bool debuginfod;
 	bool infer;
+	bool read_ahead;
 	struct log log;
 };

@@ -31,6 +31,7 @@ unit_tests = \
 	tests/unit/formats/perf/order \
 	tests/unit/formats/perf/rewrite \
 	tests/unit/formats/perf/samples \
+	tests/unit/formats/perf/shortcuts \
 	tests/unit/formats/perf/storage \
 	tests/unit/formats/perf/writers \
 	tests/unit/formats/text/kallsyms \

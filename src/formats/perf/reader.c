@@ -255,28 +255,35 @@ static void set_moment(struct perf_reader *reader, struct perf_record *record)
 	reader->samples_read += record->kind == PERF_GOT_SAMPLE;
 }
 
-int perf_next(struct perf_reader *reader, const struct perf_record **record, struct error *error)
+const struct perf_record *perf_next_quietly(struct perf_reader *reader)
 {
 	while (!reader->failure) {
 		struct item *item = reader->group ?: queue_take(&reader->queue);
 
-		if (!item && reader->all_read) {
-			if (!reader->reported)
-				report(reader);
-			reader->reported = true;
-			return 0;
-		}
+		if (!item && reader->all_read)
+			break;
 
 		int result = item ? apply(reader, item) : read_more(reader);
 
 		if (item && result > 0) {
 			set_moment(reader, &item->record);
-			*record = &item->record;
-			return 1;
+			return &item->record;
 		}
 		reader->failure = result;
 	}
-	*error = reader->error;
+	return NULL;
+}
+
+int perf_next(struct perf_reader *reader, const struct perf_record **record, struct error *error)
+{
+	*record = perf_next_quietly(reader);
+	if (*record)
+		return 1;
+	if (reader->failure)
+		*error = reader->error;
+	else if (!reader->reported)
+		report(reader);
+	reader->reported = true;
 	return reader->failure;
 }
 

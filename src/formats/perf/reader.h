@@ -103,6 +103,9 @@ int perf_reopen(const struct perf_reader *old, const struct perf_source *source,
  */
 int perf_next(struct perf_reader *reader, const struct perf_record **record, struct error *error);
 
+/* The same, but NULL for the end or a failure, and with no warnings. perf_next() then has those. */
+const struct perf_record *perf_next_quietly(struct perf_reader *reader);
+
 const struct perf_header *perf_header(const struct perf_reader *reader);
 
 /* The ID that the build ID table gives for a mapping's path, or NULL. */
