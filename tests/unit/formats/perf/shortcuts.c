@@ -49,7 +49,7 @@ static void only_unwanted_samples_are_left_out(void **state)
 		{ .big_endian = true },
 		{ .compression = USER_RECORD_COMPRESSED },
 	};
-	const struct span wanted = { WANTED, WANTED + 0x1000 };
+	static const struct span wanted = { WANTED, WANTED + 0x1000 };
 	struct playback *playback = *state;
 
 	playback->source.wanted_callers = &wanted;
