@@ -7,12 +7,18 @@
 
 /* Lines are spelt only when they are printed, as all of them together may take 100 MiB. */
 struct stack {
-	const char *comm;
-	const struct kmodmap_tally *const *frames;
+	const struct kmodmap_tally *tally;
 	size_t depth;
-	uint64_t samples;
-	bool in_guest;
 };
+
+static struct stack stack_of(const struct kmodmap_tally *tally)
+{
+	struct stack stack = { .tally = tally };
+
+	while (tally->frames[stack.depth])
+		stack.depth++;
+	return stack;
+}
 
 /* A line has the thread's name, and then the frames from the outermost, [user] or [guest]. */
 static size_t word_count(const struct stack *stack)
@@ -22,7 +28,7 @@ static size_t word_count(const struct stack *stack)
 
 static const struct kmodmap_tally *frame_of(const struct stack *stack, size_t word)
 {
-	return stack->depth ? stack->frames[stack->depth - word] : NULL;
+	return stack->depth ? stack->tally->frames[stack->depth - word] : NULL;
 }
 
 static void add_word(struct buffer *line, const struct stack *stack, size_t word)
@@ -30,9 +36,9 @@ static void add_word(struct buffer *line, const struct stack *stack, size_t word
 	const struct kmodmap_tally *frame = word ? frame_of(stack, word) : NULL;
 
 	if (!word) {
-		escape(line, stack->comm ?: "[unknown]", SYNTAX_FOLDED);
+		escape(line, stack->tally->comm ?: "[unknown]", SYNTAX_FOLDED);
 	} else if (!frame) {
-		escape(line, stack->in_guest ? "[guest]" : "[user]", SYNTAX_FOLDED);
+		escape(line, stack->tally->in_guest ? "[guest]" : "[user]", SYNTAX_FOLDED);
 	} else if (frame->symbol) {
 		escape(line, frame->symbol, SYNTAX_FOLDED);
 	} else {
@@ -56,7 +62,7 @@ static int compare_words(const struct stack *a, const struct stack *b, size_t wo
 	const struct kmodmap_tally *frame_a = word ? frame_of(a, word) : NULL;
 	const struct kmodmap_tally *frame_b = word ? frame_of(b, word) : NULL;
 
-	if (word ? frame_a && frame_a == frame_b : a->comm == b->comm)
+	if (word ? frame_a && frame_a == frame_b : a->tally->comm == b->tally->comm)
 		return 0;
 	if (frame_a && frame_b && frame_a->symbol && frame_b->symbol) {
 		const char *x = frame_a->symbol;
@@ -74,29 +80,33 @@ static int compare_words(const struct stack *a, const struct stack *b, size_t wo
 }
 
 /* As strcmp() of their lines. */
-static int compare_stacks(const void *a, const void *b, void *spelt)
+static int compare_stacks(const void *left, const void *right, void *spelt)
 {
-	size_t words = MIN(word_count(a), word_count(b));
+	const struct stack a = stack_of(*(const struct kmodmap_tally *const *)left);
+	const struct stack b = stack_of(*(const struct kmodmap_tally *const *)right);
+	size_t words = MIN(word_count(&a), word_count(&b));
 	int order = 0;
 
 	for (size_t word = 0; !order && word < words; word++)
-		order = compare_words(a, b, word, spelt);
-	return order ?: COMPARE(word_count(a), word_count(b));
+		order = compare_words(&a, &b, word, spelt);
+	return order ?: COMPARE(word_count(&a), word_count(&b));
 }
 
 /* Stacks of different events, or through two functions of one name, can read the same. */
-static void print_sorted(struct stack *stacks, size_t count)
+static void print_sorted(const struct kmodmap_tally **tallies, size_t count)
 {
 	struct buffer spelt[2] = {};
 	uint64_t samples = 0;
 
-	qsort_r(stacks, count, sizeof(*stacks), compare_stacks, spelt);
+	qsort_r(tallies, count, sizeof(void *), compare_stacks, spelt);
 	for (size_t i = 0; i < count; i++) {
-		samples += stacks[i].samples;
-		if (i + 1 < count && !compare_stacks(&stacks[i], &stacks[i + 1], spelt))
+		const struct stack stack = stack_of(tallies[i]);
+
+		samples += stack.tally->self_samples;
+		if (i + 1 < count && !compare_stacks(&tallies[i], &tallies[i + 1], spelt))
 			continue;
-		for (size_t word = 0; word < word_count(&stacks[i]); word++)
-			add_word(&output, &stacks[i], word);
+		for (size_t word = 0; word < word_count(&stack); word++)
+			add_word(&output, &stack, word);
 		append_char(&output, ' ');
 		append_decimal(&output, samples, 0);
 		append_char(&output, '\n');
@@ -114,19 +124,14 @@ static void print_stacks(const struct kmodmap_tally *const *tallies, bool keep_u
 	while (tallies[count])
 		count++;
 
-	struct stack *stacks = allocate(count, sizeof(*stacks));
+	const struct kmodmap_tally **kept = allocate(count, sizeof(void *));
 
 	for (count = 0; *tallies; tallies++) {
-		struct stack stack = { (*tallies)->comm, (*tallies)->frames, 0,
-				       (*tallies)->self_samples, (*tallies)->in_guest };
-
-		while (stack.frames[stack.depth])
-			stack.depth++;
-		if (stack.depth || keep_user)
-			stacks[count++] = stack;
+		if ((*tallies)->frames[0] || keep_user)
+			kept[count++] = *tallies;
 	}
-	print_sorted(stacks, count);
-	free(stacks);
+	print_sorted(kept, count);
+	free(kept);
 }
 
 /* The last of the two options counts. */

@@ -160,15 +160,21 @@ static void close_samples(struct recording *recording)
 static int next_in_file(struct recording *recording, const struct perf_record **ret,
 			struct error *error)
 {
+	if (recording->file_has_ended)
+		return 0;
+
 	int result = recording->samples ? 0 : open_for_samples(recording, error);
 
 	if (result)
 		return result;
-	if (recording->ahead)
-		return read_ahead_next(recording->ahead, ret, error);
 	do
-		result = perf_next(recording->samples, ret, error);
+		result = recording->ahead ? read_ahead_next(recording->ahead, ret, error) :
+					    perf_next(recording->samples, ret, error);
 	while (result > 0 && (*ret)->kind != PERF_GOT_SAMPLE);
+
+	recording->file_has_ended = !result;
+	if (!result)
+		close_samples(recording);
 	return result;
 }
 
@@ -187,6 +193,7 @@ int recording_next_sample(struct recording *recording, const struct perf_record 
 int recording_rewind(struct recording *recording, struct error *error)
 {
 	close_samples(recording);
+	recording->file_has_ended = false;
 	if (!recording->pipe_is_past_start)
 		return 0;
 	return fail(error, ESPIPE, "%s: a pipe's samples must be read before anything is resolved",
@@ -199,7 +206,7 @@ double recording_progress(const struct recording *recording)
 		return -1;
 	if (recording->ahead)
 		return read_ahead_progress(recording->ahead);
-	return recording->samples ? perf_progress(recording->samples) : 0;
+	return recording->samples ? perf_progress(recording->samples) : recording->file_has_ended;
 }
 
 static const char *named(const struct inputs *inputs)

@@ -11,9 +11,10 @@
 struct recording {
 	struct source *source;
 	struct perf_reader *reader; /* that read the loads, and has the header */
-	struct perf_reader *samples; /* of a file; NULL until the first is asked for */
+	struct perf_reader *samples; /* of a file; NULL before the first and after the last */
 	struct read_ahead *ahead; /* which then has the use of @samples; or NULL */
 	const struct perf_record *first_sample; /* of a pipe: read, but not yet handed out */
+	bool file_has_ended;
 	bool pipe_is_past_start;
 	const char *reference; /* the symbol by which perf locates the image, or NULL */
 	uint64_t reference_moment;

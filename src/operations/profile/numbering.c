@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/cleanup.h"
 #include "base/macros.h"
 
 #define SLOTS_PER_KEY 2
@@ -14,6 +15,12 @@ void numbering_release(struct numbering *numbering)
 	free(numbering->words.items);
 	free(numbering->keys.items);
 	free(numbering->slots);
+}
+
+void numbering_shrink(struct numbering *numbering)
+{
+	free(TAKE(numbering->slots));
+	numbering->bits = 0;
 }
 
 static uint32_t hash_words(const char *key, size_t size)
@@ -29,60 +36,65 @@ static uint32_t hash_words(const char *key, size_t size)
 	return hash;
 }
 
-static uint32_t *find_slot(const struct numbering *numbering, const void *words,
-			   const struct numbered_key *key)
+static size_t size_of_key(const struct numbering *numbering, size_t number)
 {
-	for (uint32_t i = key->hash >> (32 - numbering->bits);; i++) {
-		uint32_t *slot = &numbering->slots[i & ((1U << numbering->bits) - 1)];
-		const struct numbered_key *other = *slot ? &numbering->keys.items[*slot - 1] : NULL;
+	const struct numbered_key *key = &numbering->keys.items[number];
+	size_t end = number + 1 < numbering->keys.count ? key[1].start : numbering->words.count;
 
-		if (!other || (other->hash == key->hash && other->length == key->length &&
-			       !memcmp(numbering->words.items + other->start, words,
-				       key->length * sizeof(uint32_t))))
+	return (end - key->start) * sizeof(uint32_t);
+}
+
+static uint32_t *find_slot(const struct numbering *numbering, const void *key, size_t size,
+			   uint32_t hash)
+{
+	for (uint32_t i = hash >> (32 - numbering->bits);; i++) {
+		uint32_t *slot = &numbering->slots[i & ((1U << numbering->bits) - 1)];
+		uint32_t other = *slot - 1;
+
+		if (!*slot || (numbering->keys.items[other].hash == hash &&
+			       size_of_key(numbering, other) == size &&
+			       !memcmp(numbering_key(numbering, other), key, size)))
 			return slot;
 	}
 }
 
 static int grow(struct numbering *numbering)
 {
-	unsigned int bits = numbering->bits ? numbering->bits + 1 : FIRST_BITS;
-	uint32_t *slots = bits <= MAX_BITS ? calloc((size_t)1 << bits, sizeof(*slots)) : NULL;
+	unsigned int bits = FIRST_BITS;
 
-	if (!slots)
+	while (bits <= MAX_BITS && numbering->keys.count * SLOTS_PER_KEY >= (size_t)1 << bits)
+		bits++;
+	numbering_shrink(numbering);
+	numbering->slots = bits <= MAX_BITS ? calloc((size_t)1 << bits, sizeof(uint32_t)) : NULL;
+	if (!numbering->slots)
 		return -ENOMEM;
-	free(numbering->slots);
-	numbering->slots = slots;
 	numbering->bits = bits;
 
-	for (uint32_t i = 0; i < numbering->keys.count; i++) {
-		const struct numbered_key *key = &numbering->keys.items[i];
-
-		*find_slot(numbering, numbering->words.items + key->start, key) = i + 1;
-	}
+	for (uint32_t i = 0; i < numbering->keys.count; i++)
+		*find_slot(numbering, numbering_key(numbering, i), size_of_key(numbering, i),
+			   numbering->keys.items[i].hash) = i + 1;
 	return 0;
 }
 
 int numbering_find(struct numbering *numbering, const void *key, size_t size, uint32_t *number)
 {
-	struct numbered_key sought = {
-		.start = numbering->words.count,
-		.length = (uint32_t)(size / sizeof(uint32_t)),
-		.hash = hash_words(key, size),
-	};
-
-	if ((numbering->keys.count + 1) * SLOTS_PER_KEY > (size_t)1 << numbering->bits &&
+	if ((!numbering->slots ||
+	     numbering->keys.count * SLOTS_PER_KEY >= (size_t)1 << numbering->bits) &&
 	    grow(numbering))
 		return -ENOMEM;
 
-	uint32_t *slot = find_slot(numbering, key, &sought);
+	const struct numbered_key sought = { (uint32_t)numbering->words.count,
+					     hash_words(key, size) };
+	uint32_t *slot = find_slot(numbering, key, size, sought.hash);
+	size_t end = sought.start + size / sizeof(uint32_t);
 	bool is_new = !*slot;
 
 	if (is_new) {
-		if (!array_reserve(&numbering->words, sought.start + sought.length) ||
+		if (end > INT32_MAX || !array_reserve(&numbering->words, end) ||
 		    array_push(&numbering->keys, sought))
 			return -ENOMEM;
 		memcpy(numbering->words.items + sought.start, key, size);
-		numbering->words.count += sought.length;
+		numbering->words.count = end;
 		*slot = (uint32_t)numbering->keys.count;
 	}
 	*number = *slot - 1;

@@ -7,8 +7,7 @@
 #include "base/array.h"
 
 struct numbered_key {
-	size_t start; /* among the words */
-	uint32_t length;
+	uint32_t start; /* among the words; it ends where the next starts */
 	uint32_t hash;
 };
 
@@ -20,6 +19,9 @@ struct numbering {
 };
 
 void numbering_release(struct numbering *numbering);
+
+/* Frees the hash table, which is made again if another key is looked up. */
+void numbering_shrink(struct numbering *numbering);
 
 /* A key is a run of 32-bit words, with no padding. Returns 1 if it is new, 0 or -ENOMEM. */
 int numbering_find(struct numbering *numbering, const void *key, size_t size, uint32_t *number);

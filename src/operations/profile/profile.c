@@ -35,14 +35,6 @@ struct counts {
 	double self_period;
 };
 
-/* A stack's key is this, and then the list that its tally has as @frames. */
-struct stack_head {
-	const char *comm;
-	const char *event;
-};
-
-#define HEAD_SLOTS (sizeof(struct stack_head) / sizeof(void *))
-
 struct profiled_event {
 	const char *name;
 	double period;
@@ -66,7 +58,7 @@ struct profile {
 	struct frame_walk walk; /* the place of each frame, or its innermost level */
 	ARRAY(const struct kmodmap_source *) chain; /* of the present frame */
 	number_array inlined; /* the places of the present sample, if the walk gives levels */
-	ARRAY(struct kmodmap_tally *) stack; /* the present sample's key */
+	ARRAY(const void *) stack; /* the present sample's key */
 	struct resolver *resolver;
 	struct pool source_names; /* an answer's last only until the next answer */
 	ARRAY(const struct kmodmap_tally *) list;
@@ -256,26 +248,31 @@ static void count_last_sample(struct profile *profile)
 static int count_stack(struct profile *profile, const struct kmodmap_sample *sample, uint32_t event,
 		       const number_array *places)
 {
-	const struct stack_head head = { sample->comm, sample->event };
 	struct row row = { .tally.comm = sample->comm,
 			   .tally.in_guest = sample->in_guest,
 			   .event = event };
 
-	/* A second NULL tells a guest's empty list from that of user space. */
-	size_t slots = HEAD_SLOTS + places->count + 1 + sample->in_guest;
-
 	if (!array_reserve(&profile->stack_rows, profile->stack_rows.count + 1) ||
-	    !array_reserve(&profile->stack, slots))
+	    !array_reserve(&profile->stack, places->count + 4))
 		return -ENOMEM;
 
-	struct kmodmap_tally **key = profile->stack.items;
+	/* The key is the thread's name, and then the list that the tally has as @frames. */
+	const void **key = profile->stack.items;
+	size_t length = 0;
 
-	memcpy(key, &head, sizeof(head));
-	for (uint32_t i = 0; i < places->count; i++)
-		key[HEAD_SLOTS + i] = &profile->place_rows.items[places->items[i]]->tally;
-	key[HEAD_SLOTS + places->count] = key[slots - 1] = NULL;
+	key[length++] = sample->comm;
+	array_for_each(place, places)
+		key[length++] = &profile->place_rows.items[*place]->tally;
+	key[length++] = NULL;
 
-	int added = numbering_find(&profile->stacks, key, slots * sizeof(void *), &row.number);
+	/* A place is of one event. With none, the key must say more. */
+	if (!places->count) {
+		key[length++] = sample->event;
+		if (sample->in_guest)
+			key[length++] = NULL;
+	}
+
+	int added = numbering_find(&profile->stacks, key, length * sizeof(*key), &row.number);
 
 	if (added < 0 || (added && array_push(&profile->stack_rows, row)))
 		return -ENOMEM;
@@ -363,6 +360,7 @@ int profile_tallies(struct profile *profile, const struct kmodmap_tally *const *
 	bool by_stack = profile->unit == KMODMAP_BY_STACK;
 	size_t count = by_stack ? profile->stack_rows.count : profile->place_rows.count;
 
+	numbering_shrink(&profile->stacks);
 	if (!array_reserve(&profile->list, count + 1))
 		return -ENOMEM;
 
@@ -380,7 +378,7 @@ int profile_tallies(struct profile *profile, const struct kmodmap_tally *const *
 								       row->number);
 
 		set_event(profile, row);
-		row->tally.frames = key + HEAD_SLOTS;
+		row->tally.frames = key + 1;
 		list[row->number] = &row->tally;
 	}
 	list[count] = NULL;

@@ -139,6 +139,42 @@ static const char *symbol_at(struct kmodmap *map, uint64_t address)
 	return answer->symbol ?: "none";
 }
 
+static size_t count_stacks(struct kmodmap_profile *profile, uint64_t samples)
+{
+	const struct kmodmap_tally *const *tallies;
+	size_t count = 0;
+
+	assert_int_equal(kmodmap_profile_tallies(profile, &tallies), 0);
+	for (; tallies[count]; count++)
+		samples -= tallies[count]->self_samples;
+	assert_int_equal(samples, 0);
+	return count;
+}
+
+TEST(a_profile_can_be_listed_while_it_grows)
+{
+	struct kmodmap *map = open_root();
+	struct kmodmap_profile *listed;
+	struct kmodmap_profile *unlisted;
+	const struct kmodmap_sample *sample;
+	uint64_t samples = 0;
+
+	copy_from_root("x86_64-6.1", "perf/spin.data");
+	assert_int_equal(kmodmap_set(map, KMODMAP_INPUT_PERF, "perf/spin.data"), 0);
+	assert_int_equal(kmodmap_profile_new(map, KMODMAP_BY_STACK, 0, &listed), 0);
+	assert_int_equal(kmodmap_profile_new(map, KMODMAP_BY_STACK, 0, &unlisted), 0);
+	while (kmodmap_next_sample(map, &sample) > 0) {
+		assert_int_equal(kmodmap_profile_add(listed, sample), 0);
+		assert_int_equal(kmodmap_profile_add(unlisted, sample), 0);
+		count_stacks(listed, ++samples);
+	}
+	assert_int_equal(samples, 240); /* as perf report says */
+	assert_int_equal(count_stacks(listed, samples), count_stacks(unlisted, samples));
+	kmodmap_profile_free(listed);
+	kmodmap_profile_free(unlisted);
+	kmodmap_free(map);
+}
+
 TEST(a_context_changes_only_when_it_is_refreshed)
 {
 	struct kmodmap *map = open_root();
@@ -218,6 +254,7 @@ int main(void)
 		scratch_test(a_list_counts_the_named_modules_that_it_lacks),
 		scratch_test(a_question_before_the_first_sample_costs_no_sample),
 		scratch_test(a_snapshot_after_the_last_sample_has_the_sampled_files),
+		scratch_test(a_profile_can_be_listed_while_it_grows),
 		scratch_test(a_context_changes_only_when_it_is_refreshed),
 		scratch_test(a_failed_refresh_gives_errors_until_the_input_is_mended),
 		scratch_test(annotating_leaves_the_context_as_it_was),

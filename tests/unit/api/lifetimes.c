@@ -234,6 +234,8 @@ static void run_session(uint32_t seed)
 		assert_int_equal(kmodmap_set(session.map, KMODMAP_INPUT_PERF,
 					     seed % 4 == 1 ? "perf/bpf.data" : "perf/late.data"),
 				 0);
+	if (seed % 3 == 0)
+		kmodmap_read_ahead(session.map);
 	for (int step = 0; step < STEPS; step++) {
 		calls[draw(&session, ARRAY_SIZE(calls))](&session);
 		check_promises(&session);
