@@ -16,7 +16,8 @@
 static void mark(struct loaded_code *code, uint64_t offset, uint64_t length)
 {
 	if (offset < code->section->size)
-		memset(code->changes + offset, true, MIN(length, code->section->size - offset));
+		memset(code->changes + offset, true,
+		       (size_t)MIN(length, code->section->size - offset));
 }
 
 static void mark_relocated(struct loaded_code *code, const relocation_array *relocations)
@@ -36,6 +37,7 @@ static void mark_alternatives(struct loaded_code *code, const struct object *obj
 			      const struct object_section *table,
 			      const relocation_array *relocations)
 {
+	uint32_t section = (uint32_t)(code->section - object->sections);
 	uint64_t entry_size = table->size;
 
 	array_for_each(entry, relocations)
@@ -46,8 +48,8 @@ static void mark_alternatives(struct loaded_code *code, const struct object *obj
 		struct object_symbol symbol = object_symbol(object, entry->symbol);
 		uint64_t length_at = entry->offset + (entry_size == 14 ? 12 : 10);
 
-		if (symbol.section == code->section - object->sections && table->data &&
-		    length_at < table->size && entry->offset % entry_size == 0)
+		if (symbol.section == section && table->data && length_at < table->size &&
+		    entry->offset % entry_size == 0)
 			mark(code, symbol.value + (uint64_t)entry->addend, table->data[length_at]);
 	}
 }

@@ -13,7 +13,7 @@
 
 static size_t depth_at(uint64_t time)
 {
-	return time / 10 == 900 ? DEEPEST : 2 + time % 5;
+	return time / 10 == 900 ? DEEPEST : 2 + (size_t)time % 5;
 }
 
 /* A frame says when and where it is. Every 1000th sample has a caller in the wanted page. */
