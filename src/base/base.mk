@@ -36,6 +36,7 @@ libinternal_la_SOURCES += \
 	src/base/partial-file.h \
 	src/base/radix-sort.c \
 	src/base/radix-sort.h \
+	src/base/signals.h \
 	src/base/sorted-set.c \
 	src/base/sorted-set.h \
 	src/base/span.h \

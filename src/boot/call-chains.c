@@ -47,7 +47,9 @@ static int read_pairs(const struct boot *boot, struct span addresses, uint64_t s
 	struct perf_source file = boot->settings->perf;
 	uint64_t moment = 0;
 
-	file.wanted_callers = addresses.from ? &addresses : NULL;
+	/* With a limit, every sample counts towards it. */
+	if (addresses.from && samples == UINT64_MAX)
+		file.wanted_callers = &addresses;
 
 	int result = perf_reopen(boot->recording->reader, &file, &silent, &reader, error);
 

@@ -59,7 +59,10 @@ void file_store_free(struct file_store *store)
 	free(store);
 }
 
-/* A file without a build ID is known again by a checksum of its code. */
+/*
+ * A file without a build ID is known again by a checksum of its code. Counting stubs takes the
+ * relocations, and on ppc64 those also lead from a descriptor to its function.
+ */
 static bool needs_code(const struct object *object)
 {
 	return !object->build_id.size || (object->type == ET_REL && layout_counts_stubs(object));

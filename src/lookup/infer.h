@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* --infer: modules that no input places, found from the frames themselves. See doc/infer.md. */
+/* --infer: modules that no input places, found from the frames. See doc/evidence.md. */
 #pragma once
 
 #include "boot/call-chains.h"

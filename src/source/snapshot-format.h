@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /*
  * The manifest at the top of a snapshot: its format, and what was known of the machine that a
- * root has no file for. doc/snapshots.md describes it.
+ * root has no file for. doc/hacking.md describes it.
  */
 #pragma once
 

@@ -54,11 +54,15 @@ int sysfs_read_sections(const char *root, const char *module, struct arena *aren
 	int err = only_no_memory(list_directory(path.text, arena, &names));
 
 	for (size_t i = 0; !err && i < names.count; i++) {
-		const struct sysfs_section section = {
+		struct sysfs_section section = {
 			.name = names.items[i],
 			.address = read_address(directory, names.items[i]),
 		};
 
+		/* It may be a link, which has to stay inside the root. */
+		if (!section.address &&
+		    !root_resolve(root, &path, "sys/module/%s/sections/%s", module, section.name))
+			section.address = read_address(AT_FDCWD, path.text);
 		if (section.address)
 			err = array_push(sections, section);
 	}

@@ -40,8 +40,7 @@ follow() {
 	split_page "$1"
 	pattern=$(sed 's/[][\\*?+@!(]/\\&/g; s/ *\.\.\. */*/g' expected)
 	pattern=${pattern//$'\n*\n'/$'\n*'}
-	actual=$(enter_scratch_tree && bash ../script 2>&1 </dev/null 3>&- |
-		without_trim_warning) || true
+	actual=$(enter_scratch_tree && bash ../script 2>&1 </dev/null 3>&-) || true
 	# shellcheck disable=SC2053 # a pattern
 	[[ $actual == $pattern ]] || diff -u expected - <<<"$actual"
 }
@@ -105,12 +104,12 @@ anchors_of() {
 	done
 }
 
-@test "the README leads to every page, and the manual pages name none that is gone" {
+@test "the README leads to every page, and no manual page or source names one that is gone" {
 	cd "$TOP"
 	for page in doc/*.md doc/*.scd; do
 		grep -qF "($page)" README.md || same "$page" 'a link in the README'
 	done
 	while read -r page; do
 		[[ -f doc/$page || -f $page ]] || same "$page" 'a page'
-	done < <(grep -ohP '[A-Za-z-]+\.md' doc/*.scd)
+	done < <(grep -rohP '[A-Za-z-]+\.md\b' doc/*.scd src | sort -u)
 }

@@ -98,6 +98,22 @@ bomb() {
 	done
 }
 
+@test "a section's file in sysfs may be a link, but not out of the root" {
+	local file=root/sys/module/demo/sections/.data address
+
+	copy_root x86_64-6.12 root lib sys proc/modules proc/sys
+	address=$(<$file)
+	mv $file root/moved
+	ln -s ../../../../moved $file
+	run -0 kmodmap map demo --root root --format tsv -o section,start,basis
+	grep -qxF ".data	$address	observed" <<<"$output"
+
+	mv root/moved .
+	ln -sf "$PWD/moved" $file
+	run -0 kmodmap map demo --root root --format tsv -o section,basis
+	same "$(grep -cxF '.data	observed' <<<"$output")" 0
+}
+
 @test "an index does not lead out of the root" {
 	bare_root x86_64-6.1 root
 	mv "root/$TREE/extra/demo.ko" o

@@ -82,9 +82,8 @@ struct object {
 /* How much of a plain file to read. A compressed one is always unpacked whole. */
 enum object_parts {
 	OBJECT_HEADERS, /* and notes, .modinfo and the tables of names */
-	OBJECT_SYMBOLS, /* and those */
-	OBJECT_FOR_LINES, /* and the DWARF of lines and inlined calls; a linked file's is deferred
-			   */
+	OBJECT_SYMBOLS, /* also the symbols */
+	OBJECT_FOR_LINES, /* also the DWARF of lines and inlined calls; a linked file's waits */
 	OBJECT_WITHOUT_DEBUG,
 	OBJECT_WHOLE,
 };

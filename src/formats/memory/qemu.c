@@ -5,11 +5,11 @@
  * which is much slower.
  */
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <time.h>
 
+#include "base/signals.h"
 #include "base/text.h"
 #include "formats/memory/memory-limits.h"
 #include "formats/memory/monitor-text.h"
@@ -156,13 +156,11 @@ static int pause_guest(struct ram *ram, struct error *error)
 {
 	struct guest *guest = guest_of(ram);
 	bool is_running = false;
-	sigset_t all;
 	int err = has_status(guest, "running", &is_running, error);
 
 	if (!is_running)
 		return err;
-	sigfillset(&all);
-	pthread_sigmask(SIG_BLOCK, &all, &guest->usual_signals);
+	guest->usual_signals = signals_hold();
 	guest->we_stopped_it = true;
 	guest->stopped_at = seconds();
 	return qmp_execute(guest->qmp, "stop", NULL, NULL, error);
@@ -182,7 +180,7 @@ static int resume_guest(struct ram *ram, struct error *error)
 
 	int err = is_paused ? qmp_execute(guest->qmp, "cont", NULL, NULL, error) : 0;
 
-	pthread_sigmask(SIG_SETMASK, &guest->usual_signals, NULL);
+	signals_resume(&guest->usual_signals);
 	return err ? fail(error, EIO, "the guest may be left paused: %s", error->message) : 0;
 }
 

@@ -290,6 +290,7 @@ int decode_record(struct decoder *decoder, const struct raw_record *record, uint
 {
 	switch (record->type) {
 	case RECORD_SAMPLE:
+		/* stream_skip_samples() leaves the first of each window. */
 		if (decoder->filters_samples && !decoder->wanted_callers->until)
 			return 0;
 		return decode_sample(decoder, record, latest, error);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/macros.h"
+#include "base/signals.h"
 
 #define BATCHES 4
 
@@ -81,6 +82,8 @@ struct read_ahead *read_ahead_start(struct perf_reader *reader)
 	ahead->reader = reader;
 	sem_init(&ahead->empty, 0, BATCHES - 1);
 	sem_init(&ahead->full, 0, 0);
+	/* The thread inherits the mask. It must not take signals that the caller holds back. */
+	SIGNALS_HELD;
 	return pthread_create(&ahead->thread, NULL, fill_batches, ahead) ? NULL : TAKE(ahead);
 }
 

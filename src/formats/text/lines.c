@@ -24,8 +24,8 @@ struct line_reader {
 	bool encoding_known;
 	struct utf16_decoder *utf16; /* NULL for any other encoding */
 	bool at_end;
-	bool has_returns; /* as of the text so far: few have these, and then no line is searched */
-	bool has_odd_bytes;
+	bool saw_returns; /* until the text has these, no line is searched for them */
+	bool saw_odd_bytes;
 
 	ARRAY(char) text;
 	size_t start; /* of the next line in @text */
@@ -166,8 +166,8 @@ static int refill(struct line_reader *reader, struct error *error)
 	if (size < 0)
 		return (int)size;
 	reader->text.count += (size_t)size;
-	reader->has_returns |= memchr(reader->text.items + kept, '\r', (size_t)size) != NULL;
-	reader->has_odd_bytes |= has_odd_bytes(reader->text.items + kept, (size_t)size);
+	reader->saw_returns |= memchr(reader->text.items + kept, '\r', (size_t)size) != NULL;
+	reader->saw_odd_bytes |= has_odd_bytes(reader->text.items + kept, (size_t)size);
 	return 0;
 }
 
@@ -256,9 +256,9 @@ int line_reader_next_entry(struct line_reader *reader, struct line *line, struct
 			return fail(error, EFBIG,
 				    "%s:%zu: the line is longer than the limit of %zu bytes",
 				    reader->name, line->number, LIMIT_LINE_LENGTH);
-		if (reader->has_returns)
+		if (reader->saw_returns)
 			split_at_return(line, &reader->rest);
-		if (reader->has_odd_bytes && has_odd_bytes(line->text, line->length))
+		if (reader->saw_odd_bytes && has_odd_bytes(line->text, line->length))
 			replace_odd_bytes(line);
 		line_strip(line);
 	} while (!line->length);

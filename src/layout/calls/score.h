@@ -2,7 +2,7 @@
 /*
  * Finds the files and bases that frames in no known module belong to. A caller's frame follows a
  * call and a base is page-aligned, so each frame matches the few bases that put a call of the
- * function above just before it. doc/infer.md gives the rules.
+ * function above just before it. doc/evidence.md gives the rules.
  */
 #pragma once
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /*
  * How perf names a module address from the module's file. It takes the module's mapping to begin
- * with .text and to mirror the file from there on. No I/O; doc/perf-model.md has the evidence.
+ * with .text and to mirror the file from there on. No I/O; doc/hacking.md has the evidence.
  */
 #pragma once
 

@@ -35,6 +35,9 @@ struct counts {
 	double self_period;
 };
 
+/* What a stack's key may have beside its places: see count_stack(). */
+#define KEY_EXTRAS 4
+
 struct profiled_event {
 	const char *name;
 	double period;
@@ -44,7 +47,7 @@ struct profile {
 	enum kmodmap_unit unit;
 	unsigned int flags;
 	uint64_t samples;
-	const number_array *uncounted; /* the places of the last sample, or NULL */
+	const number_array *uncounted; /* the last sample's places, until the next walk; or NULL */
 	double last_period;
 	ARRAY(struct profiled_event) events; /* in the order of their first samples */
 	struct numbering places;
@@ -253,7 +256,7 @@ static int count_stack(struct profile *profile, const struct kmodmap_sample *sam
 			   .event = event };
 
 	if (!array_reserve(&profile->stack_rows, profile->stack_rows.count + 1) ||
-	    !array_reserve(&profile->stack, places->count + 4))
+	    !array_reserve(&profile->stack, places->count + KEY_EXTRAS))
 		return -ENOMEM;
 
 	/* The key is the thread's name, and then the list that the tally has as @frames. */

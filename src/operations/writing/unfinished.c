@@ -12,21 +12,6 @@ struct made_path {
 	char *path;
 };
 
-sigset_t signals_hold(void)
-{
-	sigset_t all;
-	sigset_t before;
-
-	sigfillset(&all);
-	pthread_sigmask(SIG_BLOCK, &all, &before);
-	return before;
-}
-
-void signals_resume(const sigset_t *before)
-{
-	pthread_sigmask(SIG_SETMASK, before, NULL);
-}
-
 int unfinished_add(struct unfinished *unfinished, const char *format, ...)
 {
 	AUTO(free) struct made_path *made = malloc(sizeof(*made));

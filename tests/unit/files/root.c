@@ -86,10 +86,8 @@ TEST(lists_names_in_order)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		scratch_test(follows_links),
-		scratch_test(stays_inside),
-		scratch_test(reads_only_inside),
-		scratch_test(reports_what_leads_nowhere),
+		scratch_test(follows_links),	    scratch_test(stays_inside),
+		scratch_test(reads_only_inside),    scratch_test(reports_what_leads_nowhere),
 		scratch_test(lists_names_in_order),
 	};
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Rewrites one text, a line at a time. doc/annotate.md says what is done to which line. */
+/* Rewrites one text, a line at a time. kmodmap(1) says what is done to which line. */
 #pragma once
 
 #include "operations/annotate/boots/look-ahead.h"

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* The two quicker ways through a file: past the samples that nobody wants, and on a thread. */
 #include <stdio.h>
+#include <unistd.h>
 
+#include "base/signals.h"
 #include "formats/perf/read-ahead.h"
 #include "support/playback.h"
 
@@ -110,12 +112,34 @@ static void a_thread_stops_in_the_middle(void **state)
 	assert_true(perf_progress(playback->reader) < 0.5);
 }
 
+static void a_thread_takes_no_signal(void **state)
+{
+	struct playback *playback = *state;
+	const struct perf_record *record;
+	sigset_t wanted;
+	int signal;
+
+	write_samples(&(struct writer_options){});
+	assert_int_equal(playback_open(playback), 0);
+
+	struct read_ahead *ahead = read_ahead_start(playback->reader);
+
+	assert_int_equal(read_ahead_next(ahead, &record, &playback->error), 1);
+	SIGNALS_HELD;
+	kill(getpid(), SIGUSR1);
+	read_ahead_stop(ahead);
+	sigemptyset(&wanted);
+	sigaddset(&wanted, SIGUSR1);
+	assert_int_equal(sigwait(&wanted, &signal), 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		PLAYBACK_TEST(only_unwanted_samples_are_left_out),
 		PLAYBACK_TEST(a_thread_gives_every_sample_and_warns_only_at_the_end),
 		PLAYBACK_TEST(a_thread_stops_in_the_middle),
+		PLAYBACK_TEST(a_thread_takes_no_signal),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
