@@ -1,11 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "cli/escape.h"
 
-/* The bytes that mean nothing special in any syntax. Nearly every name is made of them. */
-static const bool harmless[256] = {
-	[' ' ... '!'] = true, ['#' ... '%'] = true, ['\'' ... ':'] = true,
-	['='] = true,	      ['?' ... '['] = true, [']' ... '~'] = true,
-};
+#define CHUNK 16
 
 /* Returns the length of the UTF-8 character at @bytes, or 0 if it is not valid. */
 static size_t decode(const unsigned char *bytes, uint32_t *ret)
@@ -82,19 +78,34 @@ static size_t escape_character(struct buffer *text, const unsigned char *bytes, 
 	return length ?: 1;
 }
 
+/* Whether no syntax treats any of these bytes specially. It reads whole chunks. */
+static bool is_harmless(const char *bytes, size_t length)
+{
+	uint8_t chunk __attribute__((vector_size(CHUNK)));
+	int8_t special __attribute__((vector_size(CHUNK))) = {};
+	uint64_t halves[2];
+
+	for (size_t at = 0; at < length; at += CHUNK) {
+		memcpy(&chunk, bytes + at, CHUNK);
+		special |= (chunk < ' ') | (chunk > '~') | (chunk == '"') | (chunk == '&') |
+			   (chunk == ';') | (chunk == '<') | (chunk == '>') | (chunk == '\\');
+	}
+	memcpy(halves, &special, CHUNK);
+	return !(halves[0] | halves[1]);
+}
+
+/* Nearly every name is harmless, so it is copied first and checked there. */
 void escape(struct buffer *text, const char *string, enum syntax syntax)
 {
-	const unsigned char *bytes = (const unsigned char *)string;
+	size_t length = strlen(string);
+	char *copy = append_room(text, length + CHUNK);
 
-	for (;;) {
-		size_t run = 0;
+	memset(mempcpy(copy, string, length), ' ', CHUNK);
+	text->length -= CHUNK;
+	if (is_harmless(copy, length))
+		return;
 
-		while (harmless[bytes[run]])
-			run++;
-		append_bytes(text, bytes, run);
-		bytes += run;
-		if (!*bytes)
-			return;
-		bytes += escape_character(text, bytes, syntax);
-	}
+	text->length -= length;
+	while (*string)
+		string += escape_character(text, (const unsigned char *)string, syntax);
 }

@@ -199,3 +199,15 @@ demo_lib  .text          demo_lib_work  0x0     observed"
 	run -1 --separate-stderr "$KMODMAP" verify --root root
 	[[ $output == *" 1 different"*DIFFERENCE*.noinstr.text*-0x1* ]]
 }
+
+@test "a special character is escaped wherever it is in a name" {
+	local queries=() name=x
+
+	while ((${#name} < 50)); do
+		queries+=("$name\"" "$name\\tail" "$name"$'\177')
+		name+=x
+	done
+	run -1 --separate-stderr kmodmap resolve --root "$ROOTS/x86_64-6.1" --format json -o input "${queries[@]}"
+	same "$(jq -r .input <<<"$output")" "$(printf '%s\n' "${queries[@]}")"
+	[[ $output != *$'\177'* ]]
+}
