@@ -38,7 +38,7 @@ static int make_folder(int parent, const char *name)
 {
 	if (mkdirat(parent, name, PRIVATE_FOLDER) < 0)
 		return errno == EEXIST ? 0 : -errno;
-	(void)fchmodat(parent, name, PRIVATE_FOLDER, 0);
+	(void)!fchmodat(parent, name, PRIVATE_FOLDER, 0); /* some file systems have no modes */
 	return 1;
 }
 
