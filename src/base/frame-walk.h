@@ -63,7 +63,7 @@ static inline int walk_frames(struct frame_walk *walk, const uint64_t *frames, u
 	if (walk->epoch != epoch || walk->memo.count > FRAMES_KEPT_MAX)
 		memo_clear(&walk->memo);
 	walk->epoch = epoch;
-	if (memo_reserve(&walk->memo, count) || !array_reserve(&walk->results, count))
+	if (memo_reserve_for_cache(&walk->memo, count) || !array_reserve(&walk->results, count))
 		return -ENOMEM;
 	walk->results.count = count;
 

@@ -32,8 +32,14 @@ void memo_clear(struct memo *memo);
 
 int memo_grow(struct memo *memo);
 
-/* Comes before @count keys are looked up, and keeps most slots free. 0 or -ENOMEM. */
-static inline int memo_reserve(struct memo *memo, size_t count)
+/* Comes before a key is looked up, and keeps half of the slots free. Returns 0 or -ENOMEM. */
+static inline int memo_reserve(struct memo *memo)
+{
+	return memo->bits && 2 * memo->count <= (size_t)1 << memo->bits ? 0 : memo_grow(memo);
+}
+
+/* The same for @count keys of a cache. That is asked for every frame, so it is kept emptier. */
+static inline int memo_reserve_for_cache(struct memo *memo, size_t count)
 {
 	while (4 * (memo->count + count) >= (size_t)1 << memo->bits)
 		if (memo_grow(memo))

@@ -38,7 +38,7 @@ struct lookup *cache_add(struct lookup_cache *cache, const struct lookup *lookup
 
 	uint32_t index = (uint32_t)cache->lookups.count;
 
-	if (memo_reserve(&cache->memo, 1) || array_push(&cache->lookups, *lookup))
+	if (memo_reserve_for_cache(&cache->memo, 1) || array_push(&cache->lookups, *lookup))
 		return NULL;
 	memo_fill(&cache->memo, memo_find(&cache->memo, address, KIND_OF(flags)), address,
 		  KIND_OF(flags), index);

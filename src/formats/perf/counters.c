@@ -16,7 +16,7 @@ int counters_advance(struct counter_list *counters, const struct counter_value *
 	/* The kernel counts IDs up, so those of one recording differ in their lower half. */
 	uint64_t key = value->id ^ (uint64_t)tid << 32;
 
-	if (memo_reserve(&counters->by_id, 1))
+	if (memo_reserve(&counters->by_id))
 		return -ENOMEM;
 
 	struct memo_slot *slot = memo_find(&counters->by_id, key, 1);

@@ -22,7 +22,7 @@ void threads_release(struct thread_list *threads)
 /* Finds or adds a thread, which stays in place until the next call. */
 static inline int get_thread(struct thread_list *threads, int32_t tid, struct thread **ret)
 {
-	if (memo_reserve(&threads->by_tid, 1))
+	if (memo_reserve(&threads->by_tid))
 		return -ENOMEM;
 
 	struct memo_slot *slot = memo_find(&threads->by_tid, (uint32_t)tid, 1);

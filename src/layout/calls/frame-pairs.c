@@ -12,7 +12,7 @@ int pairs_add(struct pair_collector *collector, const struct frame_pair *pair)
 	struct memo_slot *slot;
 	uint32_t kind = 1;
 
-	if (memo_reserve(&collector->by_frame, 1))
+	if (memo_reserve(&collector->by_frame))
 		return -ENOMEM;
 
 	for (; (slot = memo_find(&collector->by_frame, pair->frame, kind))->kind; kind++) {
