@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/cleanup.h"
+#include "base/file.h"
 #include "base/text.h"
 #include "formats/text/pasted.h"
 
@@ -13,22 +14,27 @@ static int only_no_memory(int err)
 	return err == -ENOMEM ? err : 0;
 }
 
-/*
- * There are thousands of these files, so this takes few system calls, and follows no link. Returns
- * 0 for no address.
- */
-static uint64_t read_address(int directory, const char *name)
+/* There are thousands of these files, so only a link is walked from the root. Negative if none. */
+static int open_section(const char *root, const char *module, int directory, const char *name)
 {
+	struct host_path target;
+	struct error ignored;
 	struct stat status;
 
 	/* Look first: merely opening a device can have effects. */
-	if (fstatat(directory, name, &status, AT_SYMLINK_NOFOLLOW) < 0 || !S_ISREG(status.st_mode))
-		return 0;
+	if (fstatat(directory, name, &status, AT_SYMLINK_NOFOLLOW) < 0)
+		return -1;
+	if (S_ISREG(status.st_mode))
+		return openat(directory, name, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
+	return root_resolve(root, &target, "sys/module/%s/sections/%s", module, name) ?:
+		       file_open_regular(target.text, &ignored);
+}
 
-	AUTO(close)
-	int fd = openat(directory, name, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
+/* Returns 0 for no address. */
+static uint64_t read_address(int fd)
+{
 	char text[64] = "";
-	ssize_t length = fd < 0 ? 0 : TEMP_FAILURE_RETRY(read(fd, text, sizeof(text) - 1));
+	ssize_t length = TEMP_FAILURE_RETRY(read(fd, text, sizeof(text) - 1));
 	const char *at = text;
 	uint64_t address;
 
@@ -54,15 +60,12 @@ int sysfs_read_sections(const char *root, const char *module, struct arena *aren
 	int err = only_no_memory(list_directory(path.text, arena, &names));
 
 	for (size_t i = 0; !err && i < names.count; i++) {
-		struct sysfs_section section = {
+		AUTO(close) int fd = open_section(root, module, directory, names.items[i]);
+		const struct sysfs_section section = {
 			.name = names.items[i],
-			.address = read_address(directory, names.items[i]),
+			.address = fd < 0 ? 0 : read_address(fd),
 		};
 
-		/* It may be a link, which has to stay inside the root. */
-		if (!section.address &&
-		    !root_resolve(root, &path, "sys/module/%s/sections/%s", module, section.name))
-			section.address = read_address(AT_FDCWD, path.text);
 		if (section.address)
 			err = array_push(sections, section);
 	}
