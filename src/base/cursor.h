@@ -79,3 +79,20 @@ static inline uint64_t cursor_u64(struct cursor *cursor)
 	cursor_copy(cursor, &value, sizeof(value));
 	return cursor->big_endian ? be64toh(value) : le64toh(value);
 }
+
+/* These two do not move the cursor, and the caller must have checked their bounds. */
+static inline uint32_t cursor_u32_at(struct cursor checked, size_t offset)
+{
+	struct cursor field = cursor_over(checked.at + offset, sizeof(uint32_t),
+					  checked.big_endian);
+
+	return cursor_u32(&field);
+}
+
+static inline uint64_t cursor_u64_at(struct cursor checked, size_t offset)
+{
+	struct cursor field = cursor_over(checked.at + offset, sizeof(uint64_t),
+					  checked.big_endian);
+
+	return cursor_u64(&field);
+}

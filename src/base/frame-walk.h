@@ -48,7 +48,8 @@ __attribute__((always_inline)) static inline void prefetch_frames(const struct f
 	const struct memo *memo = &walk->memo;
 
 	for (uint32_t i = 0; memo->count && i < count; i++)
-		__builtin_prefetch(&memo->slots[memo_hash(memo, frames[i], frame_kind(group, i))]);
+		__builtin_prefetch(
+			&memo->slots[memo_hash(memo, frames[i], frame_kind(group, i > 0))]);
 }
 
 /*

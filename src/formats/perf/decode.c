@@ -64,7 +64,6 @@ static int decode_sample(struct decoder *decoder, const struct raw_record *recor
 		return skip_unreadable(decoder);
 
 	const struct event *event = &events->all.items[index];
-
 	struct item *item = queue_reserve(
 		decoder->queue, sizeof(*item) + sample_max_frames(record) * sizeof(uint64_t));
 

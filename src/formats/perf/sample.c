@@ -10,22 +10,6 @@ static inline void skip_counter_values(struct cursor *body, uint64_t format)
 	cursor_take(body, MIN(count, UINT16_MAX) * value_size);
 }
 
-/* The bounds of these two were checked for a whole run of fields. */
-static inline uint64_t u64_at(struct cursor checked, size_t offset)
-{
-	struct cursor field = cursor_over(checked.at + offset, sizeof(uint64_t),
-					  checked.big_endian);
-
-	return cursor_u64(&field);
-}
-
-static inline int32_t s32_at(struct cursor checked, size_t offset)
-{
-	struct cursor field = cursor_over(checked.at + offset, sizeof(int32_t), checked.big_endian);
-
-	return (int32_t)cursor_u32(&field);
-}
-
 /* Moves a cursor from the start of a sample to its call chain, and returns how long that is. */
 static inline uint64_t seek_chain(struct cursor *body, const struct event *event)
 {
@@ -45,7 +29,7 @@ static uint32_t copy_chain(struct cursor chain, size_t depth, uint64_t context, 
 	size_t count = 0;
 
 	for (size_t i = 0; i < depth; i++) {
-		uint64_t entry = u64_at(chain, i * sizeof(uint64_t));
+		uint64_t entry = cursor_u64_at(chain, i * sizeof(uint64_t));
 
 		if (entry >= CONTEXT_LOWEST) {
 			inside = entry == context;
@@ -96,11 +80,12 @@ bool sample_parse(const struct raw_record *record, const struct event *event, en
 	if (body.overrun)
 		return false;
 
-	sample->pid = type & SAMPLE_TID ? s32_at(start, at.tid) : -1;
-	sample->tid = type & SAMPLE_TID ? s32_at(start, at.tid + sizeof(int32_t)) : -1;
-	sample->time = type & SAMPLE_TIME ? u64_at(start, at.time) : KMODMAP_UNKNOWN;
-	sample->cpu = type & SAMPLE_CPU ? s32_at(start, at.cpu) : -1;
-	sample->period = type & SAMPLE_PERIOD ? u64_at(start, at.period) : event->period;
+	sample->pid = type & SAMPLE_TID ? (int32_t)cursor_u32_at(start, at.tid) : -1;
+	sample->tid = type & SAMPLE_TID ? (int32_t)cursor_u32_at(start, at.tid + sizeof(int32_t)) :
+					  -1;
+	sample->time = type & SAMPLE_TIME ? cursor_u64_at(start, at.time) : KMODMAP_UNKNOWN;
+	sample->cpu = type & SAMPLE_CPU ? (int32_t)cursor_u32_at(start, at.cpu) : -1;
+	sample->period = type & SAMPLE_PERIOD ? cursor_u64_at(start, at.period) : event->period;
 	if (event->off_cpu) {
 		cursor_take(&body, MIN(depth, UINT16_MAX) * sizeof(uint64_t));
 		depth = take_off_cpu_values(&body, sample);
@@ -119,7 +104,7 @@ bool sample_parse(const struct raw_record *record, const struct event *event, en
 	sample->frame_count = copy_chain(body, (size_t)depth, context, frames);
 	/* The address of an off-CPU sample is only where the scheduler reported it. */
 	if (type & SAMPLE_IP && !event->off_cpu)
-		begin_at(sample, frames, u64_at(start, at.ip), event->precise);
+		begin_at(sample, frames, cursor_u64_at(start, at.ip), event->precise);
 	return true;
 }
 

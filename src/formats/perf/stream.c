@@ -179,14 +179,12 @@ int stream_next(struct stream *stream, struct raw_record *record, struct error *
 	return got;
 }
 
-static inline bool has_word_in(const uint8_t *words, size_t size, bool big_endian, struct span span)
+static inline bool has_word_in(struct cursor body, struct span span)
 {
-	for (size_t at = 0; at + sizeof(uint64_t) <= size; at += sizeof(uint64_t)) {
-		struct cursor word = cursor_over(words + at, sizeof(uint64_t), big_endian);
-
-		if (cursor_u64(&word) - span.from < span.until - span.from)
+	/* As span_has(), but with one branch. */
+	for (size_t at = 0; at + sizeof(uint64_t) <= body.left; at += sizeof(uint64_t))
+		if (cursor_u64_at(body, at) - span.from < span.until - span.from)
 			return true;
-	}
 	return false;
 }
 
@@ -197,7 +195,7 @@ static inline void skip_samples(struct window *window, bool big_endian, struct s
 	size_t size;
 
 	while (take_record(&rest, big_endian, &record, &size) && record.type == RECORD_SAMPLE &&
-	       !(wanted.until && has_word_in(record.body.at, record.body.left, big_endian, wanted)))
+	       !(wanted.until && has_word_in(record.body, wanted)))
 		window->start = rest.start;
 }
 

@@ -58,11 +58,16 @@ static uint32_t *find_slot(const struct numbering *numbering, const void *key, s
 	}
 }
 
+static bool has_room(const struct numbering *numbering, unsigned int bits)
+{
+	return (numbering->keys.count + 1) * SLOTS_PER_KEY <= (size_t)1 << bits;
+}
+
 static int grow(struct numbering *numbering)
 {
 	unsigned int bits = FIRST_BITS;
 
-	while (bits <= MAX_BITS && numbering->keys.count * SLOTS_PER_KEY >= (size_t)1 << bits)
+	while (bits <= MAX_BITS && !has_room(numbering, bits))
 		bits++;
 	numbering_shrink(numbering);
 	numbering->slots = bits <= MAX_BITS ? calloc((size_t)1 << bits, sizeof(uint32_t)) : NULL;
@@ -78,9 +83,7 @@ static int grow(struct numbering *numbering)
 
 int numbering_find(struct numbering *numbering, const void *key, size_t size, uint32_t *number)
 {
-	if ((!numbering->slots ||
-	     numbering->keys.count * SLOTS_PER_KEY >= (size_t)1 << numbering->bits) &&
-	    grow(numbering))
+	if (!has_room(numbering, numbering->bits) && grow(numbering))
 		return -ENOMEM;
 
 	const struct numbered_key sought = { (uint32_t)numbering->words.count,

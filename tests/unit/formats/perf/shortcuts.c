@@ -70,17 +70,23 @@ static void only_unwanted_samples_are_left_out(void **state)
 	}
 }
 
-static void a_thread_gives_every_sample_and_warns_only_at_the_end(void **state)
+static struct read_ahead *start_thread(struct playback *playback)
 {
-	struct playback *playback = *state;
-	const struct perf_record *record;
-
 	write_samples(&(struct writer_options){});
 	assert_int_equal(playback_open(playback), 0);
 
 	struct read_ahead *ahead = read_ahead_start(playback->reader);
 
 	assert_non_null(ahead);
+	return ahead;
+}
+
+static void a_thread_gives_every_sample_and_warns_only_at_the_end(void **state)
+{
+	struct playback *playback = *state;
+	const struct perf_record *record;
+	struct read_ahead *ahead = start_thread(playback);
+
 	for (uint64_t time = 1; time <= SAMPLES; time++) {
 		assert_int_equal(read_ahead_next(ahead, &record, &playback->error), 1);
 		assert_int_equal(record->sample.time, time);
@@ -100,11 +106,7 @@ static void a_thread_stops_in_the_middle(void **state)
 {
 	struct playback *playback = *state;
 	const struct perf_record *record;
-
-	write_samples(&(struct writer_options){});
-	assert_int_equal(playback_open(playback), 0);
-
-	struct read_ahead *ahead = read_ahead_start(playback->reader);
+	struct read_ahead *ahead = start_thread(playback);
 
 	assert_int_equal(read_ahead_next(ahead, &record, &playback->error), 1);
 	assert_true(read_ahead_progress(ahead) < 0.5);
@@ -118,11 +120,7 @@ static void a_thread_takes_no_signal(void **state)
 	const struct perf_record *record;
 	sigset_t wanted;
 	int signal;
-
-	write_samples(&(struct writer_options){});
-	assert_int_equal(playback_open(playback), 0);
-
-	struct read_ahead *ahead = read_ahead_start(playback->reader);
+	struct read_ahead *ahead = start_thread(playback);
 
 	assert_int_equal(read_ahead_next(ahead, &record, &playback->error), 1);
 	SIGNALS_HELD;
